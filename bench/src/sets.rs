@@ -1,0 +1,61 @@
+//! The sets of programs, and how each is timed. A new set is one entry in [`SETS`].
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Timing {
+    /// A program of ruby-bench, repeated in one process. Its time is the mean of the later half of the iterations.
+    Iterations,
+    /// `bench/<set>/<member>.rb` as a whole process. It must print its `.out`.
+    Process,
+    /// The member is code for `-e`. Its time is the mean of several processes.
+    StartUp,
+}
+
+pub struct Set {
+    pub name: &'static str,
+    pub timing: Timing,
+    pub peer_flags: &'static [&'static str],
+    pub members: &'static [&'static str],
+}
+
+const YJIT: &[&str] = &["--yjit"];
+
+pub const SETS: &[Set] = &[
+    Set {
+        name: "classic",
+        timing: Timing::Iterations,
+        peer_flags: YJIT,
+        members: &[
+            "binarytrees",
+            "blurhash",
+            "fannkuchredux",
+            "fib",
+            "gcbench",
+            "matmul",
+            "nbody",
+            "nqueens",
+            "optcarrot",
+            "rubykon",
+            "splay",
+            "sudoku",
+        ],
+    },
+    Set { name: "flat", timing: Timing::Iterations, peer_flags: YJIT, members: &["30k_ifelse", "30k_methods"] },
+    Set {
+        name: "everyday",
+        timing: Timing::Process,
+        peer_flags: YJIT,
+        members: &[
+            "access_log_parser",
+            "closure_interpreter",
+            "image_denoise_edges",
+            "invoice_templates",
+            "ray_tracer",
+            "route_planner",
+            "sales_report",
+            "sensor_stream_pipeline",
+            "sieve_and_knapsack",
+            "web_middleware_stack",
+        ],
+    },
+    Set { name: "start-up", timing: Timing::StartUp, peer_flags: &[], members: &["1"] },
+];

@@ -1,0 +1,3 @@
+//! The parts of the `truby` command that need no running Ruby.
+
+pub mod options;
