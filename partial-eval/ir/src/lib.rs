@@ -3,8 +3,16 @@
 //! A graph is plain data that never points into the Ruby heap, so it can cross to a compiler thread.
 
 pub mod abi;
+mod display;
+mod flow;
 mod graph;
 mod op;
+mod passes;
+mod uses;
+mod verify;
 
+pub use flow::ControlFlow;
 pub use graph::*;
 pub use op::*;
+pub use passes::optimize;
+pub use verify::verify;

@@ -58,7 +58,11 @@ pub enum Test {
     /// The one operand is a float, immediate or on the heap.
     IsFloat,
     /// The one operand is a pointer (taken on trust if `is_pointer`) and the 32 bits at `offset` are `expected`.
-    Header { offset: i8, expected: u32, is_pointer: bool },
+    Header {
+        offset: i8,
+        expected: u32,
+        is_pointer: bool,
+    },
 }
 
 /// A test, or its negation. Conditions are not values: each use computes its own flags.
