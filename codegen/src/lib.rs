@@ -1,0 +1,79 @@
+//! Turns a [`Graph`] into x86-64 machine code, and holds that code.
+//!
+//! [`compile`] orders the blocks (`schedule`), selects instructions (`lower`), assigns registers (`allocation`) and
+//! encodes the result (`emit`). It touches nothing shared, so any thread can run it. The program's thread then copies
+//! the code into the [`CodeRegion`], where the [`Stubs`] connect it to the runtime.
+
+mod allocation;
+mod disassemble;
+mod emit;
+mod lir;
+mod lower;
+mod region;
+mod schedule;
+mod stubs;
+mod x64;
+
+pub use disassemble::disassemble;
+pub use region::CodeRegion;
+pub use stubs::Stubs;
+
+use truby_ir::abi::Runtime;
+use truby_ir::{ControlFlow, Graph, StateId};
+
+/// A function's machine code, not yet at an address.
+pub struct Compiled {
+    /// The instructions, followed by the constants that they read.
+    pub code: Vec<u8>,
+    /// Where in `code` the instructions end.
+    pub constants_offset: u32,
+    /// The distance from the frame base to the frame's return address. It can be 0 in a function that calls nothing.
+    pub frame_size: u32,
+    /// Sorted by offset.
+    pub sites: Vec<Site>,
+    relocations: Vec<x64::Relocation>,
+}
+
+impl Compiled {
+    fn new(assembler: x64::Assembler, frame_size: u32, sites: Vec<Site>) -> Result<Compiled, String> {
+        let x64::Assembly { code, constants_offset, relocations } = assembler.finish()?;
+        Ok(Compiled { code, constants_offset, frame_size, sites, relocations })
+    }
+}
+
+/// A call, poll or exit. Exits with equal states and locations may share a site.
+#[derive(Clone, Debug)]
+pub struct Site {
+    pub return_offset: u32,
+    pub state: StateId,
+    /// One for each value of the state, in its order.
+    pub locations: Box<[Location]>,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, Debug)]
+pub enum Location {
+    /// A general register, by hardware number.
+    Word(u8),
+    Float(u8),
+    /// A byte offset from the frame base.
+    Stack(u32),
+    Constant(i64),
+}
+
+/// Whether this processor can run the generated code.
+pub fn is_supported() -> bool {
+    #[cfg(target_arch = "x86_64")]
+    return is_x86_feature_detected!("avx") && is_x86_feature_detected!("bmi2");
+    #[cfg(not(target_arch = "x86_64"))]
+    false
+}
+
+/// Optimizes `graph` and compiles it for the region that holds `stubs`.
+pub fn compile(mut graph: Graph, runtime: &Runtime, stubs: &Stubs) -> Result<Compiled, String> {
+    truby_ir::optimize(&mut graph);
+    let flow = ControlFlow::new(&graph);
+    let schedule = schedule::Schedule::new(&graph, &flow);
+    let function = lower::lower(&graph, &flow, &schedule, runtime);
+    let assignment = allocation::Assignment::new(&function)?;
+    emit::emit(&graph, &function, &assignment, runtime, stubs)
+}

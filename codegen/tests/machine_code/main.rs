@@ -1,0 +1,12 @@
+//! Compiles graphs and runs their machine code against a mock runtime.
+
+#![cfg(target_arch = "x86_64")]
+
+mod builder;
+mod calls;
+mod heap;
+mod mock;
+mod operations;
+mod random;
+mod reference;
+mod region;
