@@ -14,8 +14,8 @@ use smallvec::SmallVec;
 pub struct Assignment<'a> {
     function: &'a Function,
     output: Output,
-    /// For each tracked register, where it is from each point on.
-    ranges: Vec<SmallVec<[(ProgPoint, Allocation); 2]>>,
+    /// For each tracked register, where it is from one point until another.
+    ranges: Vec<SmallVec<[(ProgPoint, ProgPoint, Allocation); 2]>>,
     /// For each instruction and the end, how many moves come before those that precede it.
     first_moves: Vec<u32>,
 }
@@ -31,7 +31,7 @@ impl<'a> Assignment<'a> {
             // A value can be in two places at once, and only the one that lasts longer is kept.
             for &(register, from, to, allocation) in locations {
                 if to > covered {
-                    ranges[register as usize].push((from, allocation));
+                    ranges[register as usize].push((from, to, allocation));
                     covered = to;
                 }
             }
@@ -49,7 +49,7 @@ impl<'a> Assignment<'a> {
 
     /// With the return address it is a multiple of 16, unless nothing needs a frame.
     pub fn frame_size(&self) -> u32 {
-        match (self.function.outgoing_words, self.output.num_spillslots as u32) {
+        match (self.function.outgoing_words, self.function.home_words + self.output.num_spillslots as u32) {
             (None, slots) => 8 * slots,
             (Some(words), slots) => (8 * (words + slots)) | 8,
         }
@@ -65,7 +65,8 @@ impl<'a> Assignment<'a> {
         let operand = |position: u16| self.place(self.output.inst_allocs(inst)[usize::from(position)]);
         let resolve = |&argument: &Argument| match argument {
             Argument::Operand(position) => operand(position),
-            Argument::Constant(bits) | Argument::Preset(_, bits) => Place::Constant(bits),
+            Argument::Constant(bits) => Place::Constant(bits),
+            Argument::Home(value) => self.home(value),
             Argument::Memory(address) => Place::Memory(address.map(|r| r.map_or(CONTEXT, |r| operand(r).word()))),
         };
         self.function.arguments_of(inst).iter().map(resolve).collect()
@@ -74,18 +75,27 @@ impl<'a> Assignment<'a> {
     /// Where a tracked register that outlives `inst` is during it.
     pub fn locate(&self, register: VReg, inst: Inst) -> Place {
         let ranges = &self.ranges[register.vreg()];
-        self.place(ranges[ranges.partition_point(|&(from, _)| from <= ProgPoint::after(inst)) - 1].1)
+        let point = ProgPoint::after(inst);
+        let (_, to, allocation) = ranges[ranges.partition_point(|&(from, ..)| from <= point) - 1];
+        assert!(point < to, "a state's value is dead at its site");
+        self.place(allocation)
     }
 
-    pub fn place(&self, allocation: Allocation) -> Place {
+    fn place(&self, allocation: Allocation) -> Place {
         match allocation.as_reg() {
             Some(register) if register.class() == RegClass::Int => Register(register.hw_enc() as u8).into(),
             Some(register) => Xmm(register.hw_enc() as u8).into(),
-            None => {
-                let word = self.function.outgoing_words.unwrap_or(0) as usize + allocation.index();
-                Address::new(RSP, 8 * word as i32).into()
-            }
+            None => self.frame_word(self.function.home_words + allocation.index() as u32),
         }
+    }
+
+    pub fn home(&self, value: u32) -> Place {
+        self.frame_word(self.function.homes[value as usize])
+    }
+
+    /// From its base up, a frame has outgoing arguments, homes, and the allocator's own slots.
+    fn frame_word(&self, word: u32) -> Place {
+        Address::new(RSP, 8 * (self.function.outgoing_words.unwrap_or(0) + word) as i32).into()
     }
 }
 

@@ -1,8 +1,8 @@
 //! Turns a [`Graph`] into x86-64 machine code, and holds that code.
 //!
-//! [`compile`] orders the blocks (`schedule`), selects instructions (`lower`), assigns registers (`allocation`) and
-//! encodes the result (`emit`). It touches nothing shared, so any thread can run it. The program's thread then copies
-//! the code into the [`CodeRegion`], where the [`Stubs`] connect it to the runtime.
+//! [`compile`] orders the blocks (`schedule`), selects instructions (`lower`), saves values around calls (`spill`),
+//! assigns registers (`allocation`) and encodes the result (`emit`). It touches nothing shared, so any thread can run
+//! it. The program's thread then copies the code into the [`CodeRegion`], and the [`Stubs`] join it to the runtime.
 
 mod allocation;
 mod disassemble;
@@ -10,7 +10,9 @@ mod emit;
 mod lir;
 mod lower;
 mod region;
+mod register_set;
 mod schedule;
+mod spill;
 mod stubs;
 mod x64;
 
@@ -46,7 +48,7 @@ impl Compiled {
 pub struct Site {
     pub return_offset: u32,
     pub state: StateId,
-    /// One for each value of the state, in its order.
+    /// One for each value of the state, in its order. At a call, none is a register.
     pub locations: Box<[Location]>,
 }
 
@@ -73,7 +75,7 @@ pub fn compile(mut graph: Graph, runtime: &Runtime, stubs: &Stubs) -> Result<Com
     truby_ir::optimize(&mut graph);
     let flow = ControlFlow::new(&graph);
     let schedule = schedule::Schedule::new(&graph, &flow);
-    let function = lower::lower(&graph, &flow, &schedule, runtime);
+    let function = spill::spill(&lower::lower(&graph, &flow, &schedule, runtime));
     let assignment = allocation::Assignment::new(&function)?;
-    emit::emit(&graph, &function, &assignment, runtime, stubs)
+    emit::emit(&function, &assignment, runtime, stubs)
 }

@@ -1,31 +1,34 @@
-//! Calls. The allocator has already put the arguments that are not constants in their registers.
+//! Calls, and the passing of their arguments.
 
 use super::Emitter;
-use crate::lir::Argument;
-use crate::x64::convention::{C_ARGUMENTS, CONTEXT, RAX, RSP, SCRATCH};
+use crate::x64::convention::{ARGUMENTS, C_ARGUMENTS, CONTEXT, RAX, RSP, SCRATCH, c_arguments};
 use crate::x64::{Address, Flags, Place};
-use regalloc2::{Allocation, Inst};
+use regalloc2::Inst;
 use truby_ir::OnUnwind;
 
 impl Emitter<'_> {
-    pub(super) fn call_leaf(&mut self, inst: Inst, address: usize) {
-        self.preset_registers(inst);
+    pub(super) fn receive(&mut self, parameters: &[Place]) {
+        let moves = parameters.iter().copied().zip(ARGUMENTS.map(Place::Word));
+        self.asm.set_all(moves.filter(|(parameter, _)| !matches!(parameter, Place::Constant(_))));
+    }
+
+    pub(super) fn call_leaf(&mut self, address: usize, floats: u8, arguments: &[Place]) {
+        self.asm.set_all(c_arguments(floats).zip(arguments.iter().copied()));
         self.asm.call(address);
     }
 
-    pub(super) fn call_runtime(&mut self, inst: Inst, address: usize, direct: usize, others: &[Place]) {
-        // These come first, because they may be in registers that are about to get a constant.
-        for (&argument, index) in others.iter().zip(0..) {
+    pub(super) fn call_runtime(&mut self, address: usize, direct: usize, arguments: &[Place]) {
+        for (&argument, index) in arguments[direct..].iter().zip(0..) {
             self.asm.mov(Address::new(RSP, 8 * index), argument);
         }
-        self.preset_registers(inst);
-        self.asm.mov(C_ARGUMENTS[direct], RSP);
+        let sources = arguments[..direct].iter().copied().chain([RSP.into()]);
+        self.asm.set_all(C_ARGUMENTS.map(Place::Word).into_iter().zip(sources));
         self.asm.mov(Address::new(CONTEXT, self.runtime.top_offset), RSP);
         self.asm.call(address);
     }
 
-    pub(super) fn call_code(&mut self, inst: Inst, cell: usize) {
-        self.preset_registers(inst);
+    pub(super) fn call_code(&mut self, cell: usize, arguments: &[Place]) {
+        self.asm.set_all(ARGUMENTS.map(Place::Word).into_iter().zip(arguments.iter().copied()));
         self.asm.mov(SCRATCH, cell as i64);
         self.asm.call_indirect(Address::new(SCRATCH, 0));
     }
@@ -44,13 +47,5 @@ impl Emitter<'_> {
         };
         self.asm.test(RAX, RAX);
         self.asm.jump_if(Flags::Equal, unwind);
-    }
-
-    pub(super) fn preset_registers(&mut self, inst: Inst) {
-        for &argument in self.function.arguments_of(inst) {
-            if let Argument::Preset(register, bits) = argument {
-                self.asm.set(self.assignment.place(Allocation::reg(register)), bits.into());
-            }
-        }
     }
 }

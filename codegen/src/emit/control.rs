@@ -4,7 +4,7 @@ use super::Emitter;
 use crate::allocation::Assignment;
 use crate::lir::{Function, Kind};
 use crate::schedule::Rarity;
-use crate::x64::convention::RSP;
+use crate::x64::convention::{RAX, RSP};
 use crate::x64::{Alu, Assembler, Label};
 use regalloc2::{Block, Function as _, Inst};
 use truby_ir::Condition;
@@ -38,8 +38,7 @@ impl Target {
 
 /// How many instructions and moves a block has.
 fn size(function: &Function, assignment: &Assignment, block: Block) -> usize {
-    let emits = |inst: Inst| function.instructions[inst.index()].kind != Kind::Nothing;
-    function.block_insns(block).iter().map(|inst| usize::from(emits(inst)) + assignment.moves_before(inst).len()).sum()
+    function.block_insns(block).iter().map(|inst| 1 + assignment.moves_before(inst).len()).sum()
 }
 
 impl Emitter<'_> {
@@ -81,7 +80,7 @@ impl Emitter<'_> {
                 Kind::Jump => self.jump(block, target(self, 0), next),
                 Kind::Branch(condition) => self.branch(inst, condition, target(self, 0), target(self, 1), next),
                 Kind::Return => {
-                    self.preset_registers(inst);
+                    self.asm.set(RAX.into(), self.assignment.arguments(inst)[0]);
                     self.leave();
                 }
                 Kind::Exit => self.call_stub_from(inst, self.stubs.exit),

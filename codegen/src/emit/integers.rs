@@ -1,6 +1,7 @@
 //! Integer arithmetic.
 
 use super::Emitter;
+use crate::lir::Whereabouts;
 use crate::x64::convention::{RAX, RDX, SCRATCH};
 use crate::x64::{Address, Alu, Flags, Place, Register, Shift};
 use regalloc2::Inst;
@@ -21,7 +22,12 @@ impl Emitter<'_> {
     pub(super) fn alu(&mut self, inst: Inst, op: Alu, target: Register, source: Place) {
         self.asm.alu(op, target, source);
         let Some(mut exit) = self.exit_if_any(inst) else { return };
-        if self.function.instructions[inst.index()].overwritten.is_some() {
+        if self
+            .function
+            .whereabouts_at(inst)
+            .iter()
+            .any(|whereabouts| matches!(whereabouts, Whereabouts::Overwritten(_)))
+        {
             exit = self.out_of_line(move |Emitter { asm, .. }| {
                 match op {
                     // Doubling moved the top bit into the carry flag.
@@ -80,7 +86,14 @@ impl Emitter<'_> {
     }
 
     /// Multiplies by a reciprocal that is exact for 63 bits. The floored quotient of a negative `n` is `!(!n / d)`.
-    pub(super) fn divide_by_constant(&mut self, floored: bool, remainder: bool, dividend: Register, divisor: i64) {
+    pub(super) fn divide_by_constant(
+        &mut self,
+        floored: bool,
+        remainder: bool,
+        to: Register,
+        dividend: Register,
+        divisor: i64,
+    ) {
         let asm = &mut self.asm;
         let shift = divisor.ilog2();
         let reciprocal = (1u128 << (64 + shift)).div_ceil(divisor as u128) as i64;
@@ -97,7 +110,9 @@ impl Emitter<'_> {
         }
         if remainder {
             asm.multiply(RDX, RDX.into(), (-divisor).into());
-            asm.alu(Alu::Add, RDX, dividend);
+            self.add(to, RDX, dividend.into());
+        } else {
+            asm.mov(to, RDX);
         }
     }
 }

@@ -12,14 +12,13 @@ mod sites;
 
 use crate::allocation::Assignment;
 use crate::lir::{Function, Kind};
+use crate::x64::convention::{RAX, RDX};
 use crate::x64::{Assembler, Label, Place};
 use crate::{Compiled, Site, Stubs};
 use regalloc2::Inst;
-use truby_ir::Graph;
 use truby_ir::abi::Runtime;
 
 pub fn emit(
-    graph: &Graph,
     function: &Function,
     assignment: &Assignment,
     runtime: &Runtime,
@@ -27,7 +26,6 @@ pub fn emit(
 ) -> Result<Compiled, String> {
     let mut asm = Assembler::new(runtime.context, stubs.region());
     let mut emitter = Emitter {
-        graph,
         function,
         assignment,
         runtime,
@@ -51,7 +49,6 @@ pub fn emit(
 type SlowPath<'a> = Box<dyn FnOnce(&mut Emitter<'a>) + 'a>;
 
 struct Emitter<'a> {
-    graph: &'a Graph,
     function: &'a Function,
     assignment: &'a Assignment<'a>,
     runtime: &'a Runtime,
@@ -72,7 +69,7 @@ impl<'a> Emitter<'a> {
     fn instruction(&mut self, inst: Inst) {
         let arguments = &self.assignment.arguments(inst)[..];
         match (self.function.instructions[inst.index()].kind, arguments) {
-            (Kind::Nothing, _) => {}
+            (Kind::Receive, _) => self.receive(arguments),
             (Kind::Move, &[to, from]) => self.asm.set(to, from),
             (Kind::LoadAddress, &[to, Place::Memory(address)]) => self.asm.lea(to.word(), address),
             (Kind::ZeroExtend, &[to, from]) => self.asm.zero_extend(to.word(), from),
@@ -81,9 +78,12 @@ impl<'a> Emitter<'a> {
             (Kind::Negate, &[to, _]) => self.asm.negate(to.word()),
             (Kind::Multiply, &[to, left, right]) => self.multiply(inst, to.word(), left, right),
             (Kind::Shift { left }, &[to, from, count]) => self.shift(left, to.word(), from, count),
-            (Kind::Divide { floored, .. }, &[_, dividend, divisor]) => self.divide(floored, dividend, divisor.word()),
-            (Kind::DivideByConstant { floored, remainder, divisor }, &[_, dividend]) => {
-                self.divide_by_constant(floored, remainder, dividend.word(), divisor);
+            (Kind::Divide { floored, remainder }, &[to, dividend, divisor]) => {
+                self.divide(floored, dividend, divisor.word());
+                self.asm.mov(to, if remainder { RDX } else { RAX });
+            }
+            (Kind::DivideByConstant { floored, remainder, divisor }, &[to, dividend]) => {
+                self.divide_by_constant(floored, remainder, to.word(), dividend.word(), divisor);
             }
             (Kind::Float(op), &[to, left, right]) => self.asm.float(op, to.float(), left.float(), right),
             (Kind::Round { down }, &[to, from]) => self.asm.round(down, to.float(), from.float()),
@@ -105,13 +105,13 @@ impl<'a> Emitter<'a> {
                 self.jump_unless(condition, [left, right], exit);
             }
             (Kind::Poll, _) => self.poll(inst),
-            (Kind::CallLeaf { address }, _) => self.call_leaf(inst, address),
+            (Kind::CallLeaf { address, floats }, _) => self.call_leaf(address, floats, &arguments[1..]),
             (Kind::CallRuntime { address, direct, on_unwind }, _) => {
-                self.call_runtime(inst, address, direct.into(), &arguments[1 + usize::from(direct)..]);
+                self.call_runtime(address, direct.into(), &arguments[1..]);
                 self.returned(inst, on_unwind);
             }
             (Kind::CallCode { cell, on_unwind }, _) => {
-                self.call_code(inst, cell);
+                self.call_code(cell, &arguments[1..]);
                 self.returned(inst, on_unwind);
             }
             (kind, _) => unreachable!("lowering never gives {kind:?} the arguments {arguments:?}"),

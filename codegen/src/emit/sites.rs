@@ -1,12 +1,11 @@
 //! Exits and polls, and the record of where a state's values are.
 
 use super::Emitter;
-use crate::lower::constant;
+use crate::lir::Whereabouts;
 use crate::x64::convention::{CONTEXT, RSP};
 use crate::x64::{Address, Alu, Flags, Label, Place};
 use crate::{Location, Site};
 use regalloc2::Inst;
-use truby_ir::ValueId;
 
 impl Emitter<'_> {
     /// The label of an exit through the state of `inst`, if it has one.
@@ -66,15 +65,13 @@ impl Emitter<'_> {
     }
 
     fn site(&self, inst: Inst) -> Site {
-        let instruction = &self.function.instructions[inst.index()];
-        let state = instruction.state.expect("a site has a state");
-        let locate = |&value: &ValueId| {
-            let place = match self.function.registers[value.index()] {
-                _ if instruction.overwritten == Some(value) => self.assignment.arguments(inst)[0],
-                Some(register) => self.assignment.locate(register, inst),
-                None => {
-                    constant(self.graph, self.runtime.context, value).expect("only constants lack a register").into()
-                }
+        let state = self.function.instructions[inst.index()].state.expect("a site has a state");
+        let locate = |&whereabouts| {
+            let place = match whereabouts {
+                Whereabouts::Register(register) => self.assignment.locate(register, inst),
+                Whereabouts::Overwritten(_) => self.assignment.arguments(inst)[0],
+                Whereabouts::Home(value) => self.assignment.home(value),
+                Whereabouts::Constant(bits) => bits.into(),
             };
             match place {
                 Place::Word(register) => Location::Word(register.0),
@@ -83,6 +80,10 @@ impl Emitter<'_> {
                 Place::Constant(bits) => Location::Constant(bits),
             }
         };
-        Site { return_offset: self.asm.offset(), state, locations: self.graph[state].iter().map(locate).collect() }
+        Site {
+            return_offset: self.asm.offset(),
+            state,
+            locations: self.function.whereabouts_at(inst).iter().map(locate).collect(),
+        }
     }
 }

@@ -3,7 +3,6 @@
 use super::Input::{self, Any, Constant, Lasting, Memory, Register};
 use super::{Lowering, Output};
 use crate::lir::{Clobbers, Kind};
-use crate::x64::convention::{RAX, RDX};
 use crate::x64::{Address, Alu, FloatOp};
 use truby_ir::{Op, ValueId};
 
@@ -75,7 +74,6 @@ impl Lowering<'_> {
 
     pub(super) fn divide(&mut self, value: ValueId, floored: bool, remainder: bool) {
         let [dividend, divisor] = self.ordered_operands(value, false);
-        let result_in = |register: crate::x64::Register| Output::Fixed(value, register.into(), Clobbers::Division);
         match self.constant(divisor).filter(|&divisor| divisor > 0) {
             Some(divisor) if divisor.count_ones() == 1 && remainder => {
                 self.push(
@@ -89,11 +87,11 @@ impl Lowering<'_> {
                 self.shift(value, false, dividend, Constant(divisor.trailing_zeros().into()));
             }
             Some(divisor) => {
-                let result = Output::Fixed(value, RDX.into(), Clobbers::None);
+                let result = Output::Clobbering(value, Clobbers::Rdx);
                 self.push(Kind::DivideByConstant { floored, remainder, divisor }, result, &[Lasting(dividend)], None);
             }
             None => {
-                let result = result_in(if remainder { RDX } else { RAX });
+                let result = Output::Clobbering(value, Clobbers::RaxAndRdx);
                 self.push(Kind::Divide { floored, remainder }, result, &[Any(dividend), Lasting(divisor)], None);
             }
         }
@@ -137,8 +135,7 @@ impl Lowering<'_> {
         let reluctance = |operand: ValueId| {
             let outlives = self.is_live(operand) || self.facts[operand.index()].loop_depth < self.loop_depth;
             // A loop's parameter probably receives the result.
-            let is_parameter = self.loop_depth > 0 && matches!(self.graph[operand].op, Op::Parameter { .. });
-            (self.constant(operand).is_some(), outlives, !is_parameter)
+            (self.constant(operand).is_some(), outlives, !self.facts[operand.index()].is_loop_parameter)
         };
         if commutes && reluctance(right) < reluctance(left) { [right, left] } else { [left, right] }
     }

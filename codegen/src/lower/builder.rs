@@ -1,8 +1,9 @@
 //! Appends instructions, turning values and constraints into the allocator's operands.
 
 use super::Lowering;
-use crate::lir::{Argument, Clobbers, Instruction, Kind};
-use crate::x64::{Address, Register};
+use crate::lir::{Argument, Clobbers, Instruction, Kind, Whereabouts};
+use crate::x64::Address;
+use crate::x64::convention::ARGUMENTS;
 use regalloc2::{Operand, OperandConstraint, OperandKind, OperandPos, PReg, RegClass, VReg};
 use truby_ir::{StateId, Type, ValueId};
 
@@ -27,52 +28,31 @@ pub enum Output {
     Apart(ValueId),
     /// In the register of the first input.
     InPlace(ValueId),
-    Fixed(ValueId, PReg, Clobbers),
-}
-
-#[derive(Clone, Default)]
-pub struct RegisterSet(Vec<u64>);
-
-impl RegisterSet {
-    pub fn add_all(&mut self, other: &RegisterSet) {
-        self.0.resize(self.0.len().max(other.0.len()), 0);
-        self.0.iter_mut().zip(&other.0).for_each(|(word, other)| *word |= other);
-    }
-
-    fn add(&mut self, register: VReg) {
-        self.0.resize(self.0.len().max(register.vreg() / 64 + 1), 0);
-        self.0[register.vreg() / 64] |= 1 << (register.vreg() % 64);
-    }
-
-    fn contains(&self, register: VReg) -> bool {
-        self.0.get(register.vreg() / 64).is_some_and(|word| word >> (register.vreg() % 64) & 1 != 0)
-    }
+    /// In a register that is not clobbered.
+    Clobbering(ValueId, Clobbers),
+    Returned(VReg, PReg, Clobbers),
 }
 
 impl Lowering<'_> {
     /// Places an instruction before those built so far.
     pub(super) fn push(&mut self, kind: Kind, output: Output, inputs: &[Input], state: Option<StateId>) {
         // An addition can be undone on the way to its exit, which saves a copy of the operand for the state.
-        let overwritten = match (kind, inputs.first(), state) {
-            (Kind::Alu(_), Some(&Input::Register(value)), Some(state))
-                if self.constant(value).is_none() && !self.is_live(value) && self.graph[state].contains(&value) =>
-            {
-                Some(value)
-            }
+        let overwritten = match (kind, inputs.first()) {
+            (Kind::Alu(_), Some(&Input::Register(value))) if !self.is_live(value) => Some(value),
             _ => None,
         };
-        let mut instruction = self.begin(kind);
+        let mut instruction = self.function.begin(kind);
         let first = instruction.operands.start;
         let definition = match output {
             Output::None => None,
-            Output::Register(value) => Some(Operand::reg_def(self.register(value))),
+            Output::Register(value) | Output::Clobbering(value, _) => Some(Operand::reg_def(self.register(value))),
             Output::Apart(value) => Some(Operand::reg_def_at_start(self.register(value))),
             Output::InPlace(value) => Some(Operand::reg_reuse_def(self.register(value), 1)),
-            Output::Fixed(value, register, clobbers) => {
-                instruction.clobbers = clobbers;
-                Some(Operand::reg_fixed_def(self.register(value), register))
-            }
+            Output::Returned(result, register, _) => Some(Operand::reg_fixed_def(result, register)),
         };
+        if let Output::Clobbering(_, clobbers) | Output::Returned(_, _, clobbers) = output {
+            instruction.clobbers = clobbers;
+        }
         if let Some(definition) = definition {
             self.function.operands.push(definition);
             self.function.arguments.push(Argument::Operand(0));
@@ -81,35 +61,46 @@ impl Lowering<'_> {
             let argument = self.argument(input, first);
             self.function.arguments.push(argument);
         }
-        if let Some(state) = state {
-            self.keep_alive(state, overwritten, OperandPos::Late);
+        for &value in state.map_or(&[][..], |state| &self.graph[state]) {
+            let whereabouts = match self.constant(value) {
+                Some(bits) => Whereabouts::Constant(bits),
+                None if overwritten == Some(value) => Whereabouts::Overwritten(self.register(value)),
+                None => Whereabouts::Register(self.keep_alive(value)),
+            };
+            self.function.whereabouts.push(whereabouts);
         }
-        self.end(Instruction { state, overwritten, ..instruction });
-    }
-
-    /// Keeps a state's values alive until after the instruction that is pushed next. For a call, this lets a value
-    /// be an argument in a register as well.
-    pub(super) fn push_keep_alive(&mut self, state: StateId) {
-        let instruction = self.begin(Kind::Nothing);
-        self.keep_alive(state, None, OperandPos::Early);
-        if self.function.operands.len() > instruction.operands.start as usize {
-            self.end(instruction);
-        }
+        self.end(Instruction { state, ..instruction });
     }
 
     /// Defines the function's parameters.
-    pub(super) fn receive(&mut self, parameters: impl Iterator<Item = (ValueId, Register)>) {
-        let instruction = self.begin(Kind::Nothing);
-        for (parameter, register) in parameters {
-            if let Some(parameter) = self.function.registers[parameter.index()] {
-                self.function.operands.push(Operand::reg_fixed_def(parameter, register.into()));
-            }
+    pub(super) fn receive(&mut self, parameters: &[ValueId]) {
+        let instruction = self.function.begin(Kind::Receive);
+        for (parameter, source) in parameters.iter().zip(ARGUMENTS) {
+            let Some(register) = self.registers[parameter.index()] else {
+                self.function.arguments.push(Argument::Constant(0));
+                continue;
+            };
+            let position = self.function.operands.len() as u32 - instruction.operands.start;
+            let constraint =
+                if self.has_loop { OperandConstraint::Reg } else { OperandConstraint::FixedReg(source.into()) };
+            self.function.operands.push(Operand::new(register, constraint, OperandKind::Def, OperandPos::Late));
+            self.function.arguments.push(Argument::Operand(position as u16));
         }
         self.end(instruction);
     }
 
+    /// Defines `value` as a copy of a new register, and gives that.
+    pub(super) fn push_copy_into(&mut self, value: ValueId) -> VReg {
+        let (instruction, to, from) =
+            (self.function.begin(Kind::Move), self.register(value), self.fresh_register(value));
+        self.function.operands.extend([Operand::reg_def(to), Operand::reg_use(from)]);
+        self.function.arguments.extend([Argument::Operand(0), Argument::Operand(1)]);
+        self.end(instruction);
+        from
+    }
+
     pub(super) fn jump(&mut self, arguments: &[ValueId]) -> Vec<VReg> {
-        let instruction = self.begin(Kind::Jump);
+        let instruction = self.function.begin(Kind::Jump);
         let arguments: Vec<VReg> = arguments.iter().map(|&argument| self.source(argument)).collect();
         arguments.iter().for_each(|&argument| self.live.add(argument));
         self.end(instruction);
@@ -121,19 +112,18 @@ impl Lowering<'_> {
     }
 
     pub(super) fn is_live(&self, value: ValueId) -> bool {
-        self.function.registers[value.index()].is_some_and(|register| self.live.contains(register))
+        self.registers[value.index()].is_some_and(|register| self.live.contains(register))
     }
 
     pub(super) fn register(&mut self, value: ValueId) -> VReg {
-        let register = self.function.registers[value.index()].unwrap_or_else(|| self.fresh_register(value));
-        self.function.registers[value.index()] = Some(register);
+        let register = self.registers[value.index()].unwrap_or_else(|| self.fresh_register(value));
+        self.registers[value.index()] = Some(register);
         register
     }
 
     fn fresh_register(&mut self, value: ValueId) -> VReg {
         let class = if self.graph.result_type(value) == Some(Type::Float) { RegClass::Float } else { RegClass::Int };
-        self.function.register_count += 1;
-        VReg::new(self.function.register_count - 1, class)
+        self.function.fresh_register(class)
     }
 
     /// A register that holds `value`, even if that is a constant.
@@ -146,7 +136,7 @@ impl Lowering<'_> {
 
     fn argument(&mut self, input: Input, first: u32) -> Argument {
         let known = match input {
-            Input::Any(value) | Input::Fixed(value, _) => self.constant(value),
+            Input::Any(value) => self.constant(value),
             _ => None,
         };
         let mut operand = |value, constraint, position| {
@@ -157,7 +147,6 @@ impl Lowering<'_> {
         use OperandConstraint::{Any, FixedReg, Reg};
         use OperandPos::{Early, Late};
         match (input, known) {
-            (Input::Fixed(_, register), Some(bits)) => Argument::Preset(register, bits),
             (Input::Constant(bits), _) | (_, Some(bits)) => Argument::Constant(bits),
             (Input::Register(value), _) => Argument::Operand(operand(value, Reg, Early)),
             (Input::Lasting(value), _) => Argument::Operand(operand(value, Reg, Late)),
@@ -167,42 +156,29 @@ impl Lowering<'_> {
         }
     }
 
-    /// Uses each value of `state` that nothing later uses.
-    fn keep_alive(&mut self, state: StateId, except: Option<ValueId>, position: OperandPos) {
-        if self.live_state.replace(state) == Some(state) {
-            return;
+    /// Gives `value` a use here, unless it has a later one.
+    fn keep_alive(&mut self, value: ValueId) -> VReg {
+        let register = self.register(value);
+        if !self.live.contains(register) {
+            self.live.add(register);
+            self.function.operands.push(Operand::new(
+                register,
+                OperandConstraint::Any,
+                OperandKind::Use,
+                OperandPos::Late,
+            ));
         }
-        for &value in &self.graph[state] {
-            if Some(value) != except && !self.is_live(value) && !self.graph[value].is_unplaced() {
-                let register = self.register(value);
-                self.live.add(register);
-                self.function.operands.push(Operand::new(register, OperandConstraint::Any, OperandKind::Use, position));
-            }
-        }
+        register
     }
 
-    fn begin(&self, kind: Kind) -> Instruction {
-        let (arguments, operands) = (self.function.arguments.len() as u32, self.function.operands.len() as u32);
-        Instruction {
-            kind,
-            arguments: arguments..arguments,
-            operands: operands..operands,
-            clobbers: Clobbers::None,
-            state: None,
-            overwritten: None,
-        }
-    }
-
-    fn end(&mut self, mut instruction: Instruction) {
-        instruction.arguments.end = self.function.arguments.len() as u32;
-        instruction.operands.end = self.function.operands.len() as u32;
+    fn end(&mut self, instruction: Instruction) {
         for operand in &self.function.operands[instruction.operands.start as usize..] {
             self.live.add(operand.vreg());
         }
         let is_jump = instruction.kind == Kind::Jump;
-        self.function.instructions.push(instruction);
+        self.function.instructions.push(self.function.end(instruction));
         for (register, bits) in std::mem::take(&mut self.constants) {
-            let instruction = self.begin(Kind::Move);
+            let instruction = self.function.begin(Kind::Move);
             self.function.operands.push(if is_jump { Operand::any_def(register) } else { Operand::reg_def(register) });
             self.function.arguments.extend([Argument::Operand(0), Argument::Constant(bits)]);
             self.end(instruction);

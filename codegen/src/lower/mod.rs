@@ -11,23 +11,26 @@ mod conditions;
 mod memory;
 
 use crate::lir::{BasicBlock, Function, Kind};
+use crate::register_set::RegisterSet;
 use crate::schedule::Schedule;
-use crate::x64::convention::{ARGUMENTS, RAX};
-use builder::{Input, Output, RegisterSet};
-use regalloc2::{Block, Inst, VReg};
+use builder::{Input, Output};
+use regalloc2::{Block, VReg};
 use truby_ir::abi::Runtime;
-use truby_ir::{BlockId, ControlFlow, Graph, Op, StateId, Terminator, ValueId};
+use truby_ir::{BlockId, ControlFlow, Graph, Op, Terminator, ValueId};
 
 pub fn lower(graph: &Graph, flow: &ControlFlow, schedule: &Schedule, runtime: &Runtime) -> Function {
     let mut lowering = Lowering {
         graph,
         context: runtime.context,
         facts: Facts::gather(graph, flow),
-        function: Function { registers: vec![None; graph.instructions.len()], ..Function::default() },
+        function: Function::default(),
+        registers: vec![None; graph.instructions.len()],
+        hottest: schedule.order.iter().map(|&block| graph[block].frequency).fold(0.0, f32::max),
+        has_loop: schedule.order.iter().any(|&block| flow.is_loop_header(block)),
+        frequency: 0.0,
         loop_depth: 0,
         earlier: &[],
         live: RegisterSet::default(),
-        live_state: None,
         constants: Vec::new(),
     };
     let mut numbers = vec![Block::invalid(); graph.blocks.len()];
@@ -54,6 +57,7 @@ pub fn lower(graph: &Graph, flow: &ControlFlow, schedule: &Schedule, runtime: &R
             jump_arguments,
             predecessors: flow.predecessors(block).iter().map(|block| numbers[block.index()]).collect(),
             successors: successors.iter().map(|block| numbers[block.index()]).collect(),
+            frequency: graph[block].frequency,
             rarity: schedule.rarity[block.index()],
             is_loop_header: flow.is_loop_header(block),
         });
@@ -67,6 +71,7 @@ struct Facts {
     /// As an operand.
     uses: u32,
     is_in_state: bool,
+    is_loop_parameter: bool,
     /// That of its definition.
     loop_depth: u32,
 }
@@ -81,6 +86,7 @@ impl Facts {
                 facts[value.index()].loop_depth = flow.loop_depth(id);
                 distinct_operands(graph, *value).for_each(|operand| facts[operand.index()].uses += 1);
             }
+            block.parameters.iter().for_each(|value| facts[value.index()].is_loop_parameter = flow.is_loop_header(id));
             let operands = match &block.terminator {
                 Terminator::Branch(check, ..) => &check.operands[..check.condition.test.operands().len()],
                 terminator => terminator.operands(),
@@ -111,13 +117,17 @@ struct Lowering<'a> {
     facts: Vec<Facts>,
     /// Its blocks and instructions are in reverse until the end.
     function: Function,
+    /// By value, for those that something has named.
+    registers: Vec<Option<VReg>>,
+    /// The highest frequency of any block.
+    hottest: f32,
+    has_loop: bool,
+    frequency: f32,
     loop_depth: u32,
     /// The instructions of this block that come before the current one.
     earlier: &'a [ValueId],
     /// The registers that something after this point uses, on a path without a back edge.
     live: RegisterSet,
-    /// A state whose values are all in `live`.
-    live_state: Option<StateId>,
     /// Registers to fill before the instruction being built.
     constants: Vec<(VReg, i64)>,
 }
@@ -126,19 +136,19 @@ impl Lowering<'_> {
     /// Gives the block's parameters and the arguments of its jump.
     fn block(&mut self, id: BlockId) -> (Vec<VReg>, Vec<VReg>) {
         let block = &self.graph[id];
-        self.live_state = None;
+        self.frequency = block.frequency;
         self.earlier = &block.instructions;
         let jump_arguments = self.terminator(&block.terminator);
         while let Some((&value, earlier)) = self.earlier.split_last() {
             self.earlier = earlier;
-            if self.function.registers[value.index()].is_some() || self.graph[value].must_run() {
+            if self.registers[value.index()].is_some() || self.graph[value].must_run() {
                 self.instruction(value);
             }
         }
         if id != BlockId::ENTRY {
             return (block.parameters.iter().map(|&parameter| self.register(parameter)).collect(), jump_arguments);
         }
-        self.receive(block.parameters.iter().copied().zip(ARGUMENTS));
+        self.receive(&block.parameters);
         (Vec::new(), jump_arguments)
     }
 
@@ -149,9 +159,7 @@ impl Lowering<'_> {
                 let inputs = self.compared(check.condition.test, check.operands);
                 self.push(Kind::Branch(check.condition), Output::None, &inputs, None);
             }
-            Terminator::Return(value) => {
-                self.push(Kind::Return, Output::None, &[Input::Fixed(value, RAX.into())], None)
-            }
+            Terminator::Return(value) => self.leave(value),
             Terminator::Exit(state) => self.push(Kind::Exit, Output::None, &[], Some(state)),
             Terminator::Open => unreachable!("a reachable block is still open"),
         }
@@ -206,8 +214,9 @@ impl Lowering<'_> {
         }
     }
 
+    /// The bits of a constant. The context's address is one.
     fn constant(&self, value: ValueId) -> Option<i64> {
-        constant(self.graph, self.context, value)
+        if matches!(self.graph[value].op, Op::Context) { Some(self.context as i64) } else { self.graph.constant(value) }
     }
 
     /// The operands of `value`, if it is an unchecked `op` that its one user may absorb.
@@ -230,15 +239,6 @@ impl Lowering<'_> {
         for block in &mut function.blocks {
             block.instructions = count - block.instructions.end..count - block.instructions.start;
         }
-        let in_states = function.registers.iter().zip(&self.facts).filter(|(_, facts)| facts.is_in_state);
-        let whole_life = |register: VReg| (register, Inst::new(0), Inst::new(count), register.vreg() as u32);
-        function.tracked = in_states.filter_map(|(register, _)| register.map(whole_life)).collect();
-        function.tracked.sort_unstable_by_key(|tracked| tracked.3);
         function
     }
-}
-
-/// The bits of a constant. The context's address is one.
-pub fn constant(graph: &Graph, context: usize, value: ValueId) -> Option<i64> {
-    if matches!(graph[value].op, Op::Context) { Some(context as i64) } else { graph.constant(value) }
 }

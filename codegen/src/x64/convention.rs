@@ -3,7 +3,7 @@
 //! A compiled function takes [`ARGUMENTS`], returns in `rax` and preserves only [`CONTEXT`]. The stack is aligned as
 //! in C at every call, apart from those of stubs that align it themselves.
 
-use super::{Register, Xmm};
+use super::{Place, Register, Xmm};
 use truby_ir::abi::REGISTER_ARGUMENTS;
 
 pub const RAX: Register = Register(0);
@@ -34,6 +34,18 @@ pub const PRESERVED: [Register; 5] = [RBX, RBP, Register(12), Register(13), Regi
 /// The float registers for values.
 pub fn floats() -> impl Iterator<Item = Xmm> {
     (0..FLOAT_SCRATCH.0).map(Xmm)
+}
+
+/// The registers for the arguments of a C function. Bit `n` of `floats` says that argument `n` is a float.
+pub fn c_arguments(floats: u8) -> impl Iterator<Item = Place> {
+    (0..C_ARGUMENTS.len()).map(move |index| {
+        let earlier_floats = (floats & ((1 << index) - 1)).count_ones() as u8;
+        if floats >> index & 1 == 1 {
+            Xmm(earlier_floats).into()
+        } else {
+            C_ARGUMENTS[index - usize::from(earlier_floats)].into()
+        }
+    })
 }
 
 /// The offset that reaches `address` from the context, if there is one.

@@ -4,8 +4,9 @@
 //! source goes through the scratch register.
 
 use super::assembler::Vex;
-use super::convention::{CONTEXT, SCRATCH, context_offset};
+use super::convention::{CONTEXT, FLOAT_SCRATCH, SCRATCH, context_offset};
 use super::{Address, Assembler, Place, Register, Xmm};
+use smallvec::SmallVec;
 use truby_ir::Width::{self, Byte, Half, Word};
 
 /// A condition on the flags, numbered as the processor does.
@@ -94,6 +95,22 @@ impl Assembler {
         match (to, from) {
             (Place::Word(register), Place::Constant(0)) => self.encode(Half, &[0x33], register.0, to, &[]),
             _ => self.copy(to, from),
+        }
+    }
+
+    /// Sets each register to what its source held before any of them was set. May change the flags.
+    pub fn set_all(&mut self, moves: impl Iterator<Item = (Place, Place)>) {
+        let mut pending: SmallVec<[(Place, Place); 10]> = moves.filter(|(to, from)| to != from).collect();
+        while let Some(&(blocked, _)) = pending.first() {
+            if let Some(ready) = pending.iter().position(|&(to, _)| pending.iter().all(|&(_, from)| from != to)) {
+                let (to, from) = pending.remove(ready);
+                self.set(to, from);
+            } else {
+                // Only cycles are left. One that is broken here is finished before the next is.
+                let spare = if matches!(blocked, Place::Float(_)) { FLOAT_SCRATCH.into() } else { SCRATCH.into() };
+                self.copy(spare, blocked);
+                pending.iter_mut().filter(|(_, from)| *from == blocked).for_each(|(_, from)| *from = spare);
+            }
         }
     }
 

@@ -7,6 +7,7 @@ mod calls;
 mod heap;
 mod mock;
 mod operations;
+mod quality;
 mod random;
 mod reference;
 mod region;

@@ -17,6 +17,14 @@ struct Generator {
     state: Option<StateId>,
     state_size: usize,
     makes_calls: bool,
+    /// The enclosing constructs that can be left early.
+    escapes: Vec<Escape>,
+}
+
+struct Escape {
+    kinds: Vec<Type>,
+    /// The blocks that leave, with the values that they pass.
+    ends: Vec<(BlockId, Vec<ValueId>)>,
 }
 
 impl Generator {
@@ -99,6 +107,13 @@ impl Generator {
                 0 | 1 if depth > 0 => self.choice(b, depth - 1),
                 2 if depth > 0 => self.repetition(b, depth - 1),
                 3 if depth > 0 => self.departure(b),
+                4 if depth > 0 => {
+                    let count = self.below(4);
+                    let kinds = self.kinds(count);
+                    let ends = self.escapable(b, depth - 1, &[], kinds);
+                    b.merge(&ends)
+                }
+                5 if !self.escapes.is_empty() => self.escape(b),
                 _ => vec![self.instruction(b)],
             };
             self.offer(b, &made);
@@ -129,7 +144,41 @@ impl Generator {
         let (count, carried) = (b.word(self.below(4) as i64), self.pick(&[1, 3, 16]));
         let kinds = self.kinds(carried);
         let initial = self.values(b, &kinds);
-        b.repeat(count, &initial, |b, counter, carried| self.nested(b, depth, &[carried, &[counter]].concat(), &kinds))
+        b.repeat(count, &initial, |b, counter, carried| {
+            let header = BlockId(b.block.0 - 1);
+            let mut ends = self.escapable(b, depth, &[carried, &[counter]].concat(), kinds);
+            let (last, results) = ends.pop().unwrap();
+            for (end, arguments) in ends {
+                b.block = end;
+                let next = b.op_with(Op::Add, counter, 1);
+                b.end(Terminator::Jump(header, [arguments, vec![next]].concat()));
+            }
+            b.block = last;
+            results
+        })
+    }
+
+    /// Gives the blocks in which a new sequence can end. Its usual end is the last.
+    fn escapable(
+        &mut self,
+        b: &mut Builder,
+        depth: usize,
+        given: &[ValueId],
+        kinds: Vec<Type>,
+    ) -> Vec<(BlockId, Vec<ValueId>)> {
+        self.escapes.push(Escape { kinds: kinds.clone(), ends: Vec::new() });
+        let results = self.nested(b, depth, given, &kinds);
+        [self.escapes.pop().unwrap().ends, vec![(b.block, results)]].concat()
+    }
+
+    fn escape(&mut self, b: &mut Builder) -> Vec<ValueId> {
+        let ((condition, operands), level) = (self.check(b), self.below(self.escapes.len()));
+        let [leave, stay] = b.branch(condition, operands, self.pick(&[0.01, 0.3, 0.8]));
+        b.block = leave;
+        let results = self.nested(b, 0, &[], &self.escapes[level].kinds.clone());
+        self.escapes[level].ends.push((b.block, results));
+        b.block = stay;
+        Vec::new()
     }
 
     fn departure(&mut self, b: &mut Builder) -> Vec<ValueId> {
@@ -241,6 +290,7 @@ fn generate(seed: u64, length: usize, state_size: usize) -> (Graph, i64) {
             floats: vec![b.op(Op::IntegerToFloat, &parameters[1..2])],
             state: None,
             state_size,
+            escapes: Vec::new(),
             makes_calls: seed.is_multiple_of(2),
         };
         generator.sequence(b, length, 3);

@@ -12,7 +12,8 @@ pub fn run(graph: &mut Graph, flow: &ControlFlow) -> bool {
     for &block in flow.order().iter().rev() {
         if let Terminator::Branch(_, yes, no) = graph[block].terminator
             && let Terminator::Jump(target, arguments) = &graph[yes].terminator
-            && matches!(&graph[no].terminator, Terminator::Jump(other, others) if other == target && others == arguments)
+            && let Terminator::Jump(other, others) = &graph[no].terminator
+            && (other, others) == (target, arguments)
             && graph[yes].instructions.is_empty()
             && graph[no].instructions.is_empty()
         {
