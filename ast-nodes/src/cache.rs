@@ -1,0 +1,112 @@
+//! The inline cache that every specializing node is made of: a short list of keys, each with what to do for it.
+//!
+//! A cache only moves forward: empty, one entry, several, and then *open*, when keys that it has no room for take the
+//! generic path. An entry drops out when one of its assumptions breaks, so it need not keep anything alive.
+
+use std::cell::Cell;
+use truby_runtime::Assumption;
+
+/// The key of an entry that needs no test.
+pub const ANY: u64 = u64::MAX;
+/// A cache that has made this many entries makes no more, which bounds the cost of a program that keeps redefining.
+const MOST_REWRITES: u8 = 100;
+
+pub struct Entry<E: 'static> {
+    pub key: u64,
+    pub assumption: Assumption,
+    pub second_assumption: Option<Assumption>,
+    /// How often the interpreter chose it, while it had to choose.
+    pub count: Cell<u32>,
+    next: Cell<Option<&'static Entry<E>>>,
+    pub action: E,
+}
+
+impl<E> Entry<E> {
+    pub fn new(key: u64, assumption: Assumption, action: E) -> Entry<E> {
+        Entry { key, assumption, second_assumption: None, count: Cell::new(0), next: Cell::new(None), action }
+    }
+
+    /// An entry that is right for good.
+    pub fn lasting(key: u64, action: E) -> Entry<E> {
+        Entry::new(key, Assumption::default(), action)
+    }
+
+    pub fn also_assuming(self, assumption: Assumption) -> Entry<E> {
+        Entry { second_assumption: Some(assumption), ..self }
+    }
+
+    pub fn map<F>(self, change: impl FnOnce(E) -> F) -> Entry<F> {
+        Entry {
+            second_assumption: self.second_assumption,
+            ..Entry::new(self.key, self.assumption, change(self.action))
+        }
+    }
+
+    #[inline(always)]
+    pub fn is_valid(&self) -> bool {
+        self.assumption.holds() && self.second_assumption.as_ref().is_none_or(Assumption::holds)
+    }
+}
+
+pub struct Cache<E: 'static> {
+    first: Cell<Option<&'static Entry<E>>>,
+    rewrites: Cell<u8>,
+    /// How often the interpreter took the generic path.
+    pub generic_count: Cell<u32>,
+}
+
+impl<E> Default for Cache<E> {
+    fn default() -> Cache<E> {
+        Cache { first: Cell::new(None), rewrites: Cell::new(0), generic_count: Cell::new(0) }
+    }
+}
+
+impl<E> Cache<E> {
+    /// The oldest entry, which may have stopped being valid.
+    #[inline(always)]
+    pub fn first(&self) -> Option<&'static Entry<E>> {
+        self.first.get()
+    }
+
+    /// The entry, if there is just one.
+    pub fn only(&self) -> Option<&'static Entry<E>> {
+        self.first().filter(|entry| entry.next.get().is_none() && entry.is_valid())
+    }
+
+    #[inline(always)]
+    pub fn entries(&self) -> impl Iterator<Item = &'static Entry<E>> {
+        std::iter::successors(self.first(), |entry| entry.next.get())
+    }
+
+    pub fn is_open(&self) -> bool {
+        self.generic_count.get() > 0
+    }
+
+    pub fn has_run(&self) -> bool {
+        self.rewrites.get() > 0
+    }
+
+    #[inline(always)]
+    pub fn find(&self, key: u64) -> Option<&'static Entry<E>> {
+        self.entries().find(|entry| (entry.key == key || entry.key == ANY) && entry.is_valid())
+    }
+
+    /// Adds the entry that `make` gives, unless there are `limit` already.
+    #[cold]
+    pub fn extend(&self, limit: usize, make: impl FnOnce() -> Entry<E>) -> Option<&'static Entry<E>> {
+        let (mut link, mut length) = (&self.first, 0);
+        while let Some(entry) = link.get() {
+            if entry.is_valid() {
+                (link, length) = (&entry.next, length + 1);
+            } else {
+                link.set(entry.next.get());
+            }
+        }
+        if length >= limit || self.rewrites.get() == MOST_REWRITES {
+            return None;
+        }
+        self.rewrites.update(|count| count + 1);
+        link.set(Some(Box::leak(Box::new(make()))));
+        link.get()
+    }
+}

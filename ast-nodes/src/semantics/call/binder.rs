@@ -1,0 +1,158 @@
+//! The one binder: from the layout of a call and the parameters of its callee, a plan of where each parameter's
+//! value comes from. Sites cache plans; a generic call makes one each time.
+
+use crate::machine::{Changes, Leaf, Machine};
+use crate::semantics::Values;
+use smallvec::SmallVec;
+use std::ops::Range;
+use truby_runtime::code::{KeywordRest, Parameters};
+use truby_runtime::error::arity_message;
+use truby_runtime::primitive::keyword_message;
+use truby_runtime::value::hash::RUBY2_KEYWORDS;
+use truby_runtime::{Hash, Value};
+
+/// How many values a call passes, and the names of the last ones.
+#[derive(Clone, Copy)]
+pub struct Layout<'a> {
+    pub count: usize,
+    pub keywords: &'a [Value],
+}
+
+enum Source {
+    Argument(usize),
+    Constant(Value),
+    Rest(Range<usize>),
+    /// A Hash of the plan's `keys`.
+    Keywords,
+    Block,
+}
+
+pub struct Plan {
+    /// The arguments are the parameters already.
+    pub is_direct: bool,
+    sources: SmallVec<[Source; 8]>,
+    /// The keywords that go into a Hash, and the indices of their values.
+    pub keys: Vec<Value>,
+    key_indices: Vec<usize>,
+    /// That Hash is the last positional argument, as the callee takes no keywords.
+    packs: bool,
+    flags_hash: bool,
+}
+
+/// Whether a block that is not a lambda takes a sole Array argument apart.
+pub fn spreads(parameters: &Parameters, layout: Layout) -> bool {
+    let Parameters { required, optional, post, rest, trailing_comma, .. } = *parameters;
+    let positional = required + optional + post;
+    layout.count == 1 && layout.keywords.is_empty() && (positional > 1 || positional == 1 && (rest || trailing_comma))
+}
+
+impl Plan {
+    /// A `strict` plan is for a method or a lambda. The error is the message of an `ArgumentError`.
+    pub fn new(parameters: &Parameters, strict: bool, layout: Layout) -> Result<Plan, String> {
+        let &Parameters { required, optional, rest, post, .. } = parameters;
+        let first_keyword = layout.count - layout.keywords.len();
+        if !layout.keywords.is_empty() && parameters.keyword_rest == KeywordRest::Forbidden {
+            return Err("no keywords accepted".into());
+        }
+        let packs = !layout.keywords.is_empty() && !parameters.takes_keywords();
+        let given = first_keyword + usize::from(packs);
+        let (least, most) = (required + post, if rest { usize::MAX } else { required + post + optional });
+        let position = |name: Value| layout.keywords.iter().position(|&key| key == name);
+        let absent =
+            parameters.keywords.iter().filter(|keyword| keyword.required && position(keyword.name.into()).is_none());
+        let absent: Vec<Value> = absent.map(|keyword| keyword.name.into()).collect();
+        if strict && !(least..=most).contains(&given) {
+            let mut message = arity_message(given, least, most);
+            if !absent.is_empty() && layout.keywords.is_empty() {
+                message.pop();
+                message = format!("{message}; {})", keyword_message("required", &absent).replace(" :", " "));
+            }
+            return Err(message);
+        }
+        if !absent.is_empty() {
+            return Err(keyword_message("missing", &absent));
+        }
+
+        let mut sources = SmallVec::new();
+        let argument =
+            |index, end, otherwise| if index < end { Source::Argument(index) } else { Source::Constant(otherwise) };
+        let optional_end = required + optional.min(given.saturating_sub(least));
+        let post_start = if rest { optional_end.max(given.saturating_sub(post)) } else { optional_end };
+        sources.extend((0..required).map(|index| argument(index, given, Value::NIL)));
+        sources.extend((required..required + optional).map(|index| argument(index, optional_end, Value::MISSING)));
+        sources.extend(rest.then(|| Source::Rest(optional_end.min(given)..post_start.min(given))));
+        sources.extend((post_start..post_start + post).map(|index| argument(index, given, Value::NIL)));
+        sources.extend(parameters.keywords.iter().map(|keyword| {
+            position(keyword.name.into())
+                .map_or(Source::Constant(Value::MISSING), |index| Source::Argument(first_keyword + index))
+        }));
+
+        let is_declared = |key: Value| parameters.keywords.iter().any(|keyword| key == keyword.name.into());
+        let others = layout.keywords.iter().zip(first_keyword..).filter(|&(&key, _)| !is_declared(key));
+        let (keys, key_indices): (Vec<Value>, Vec<usize>) = others.unzip();
+        if parameters.keyword_rest == KeywordRest::Collects {
+            sources.push(Source::Keywords);
+        } else if !keys.is_empty() && !packs {
+            return Err(keyword_message("unknown", &keys));
+        }
+        sources.extend(parameters.block.then_some(Source::Block));
+
+        let in_place = |(index, source): (usize, &Source)| matches!(*source, Source::Argument(from) if from == index);
+        let is_direct = !packs && sources.len() == layout.count && sources.iter().enumerate().all(in_place);
+        let flags_hash = packs && parameters.ruby2_keywords.get() && post_start == given;
+        Ok(Plan { is_direct, sources, keys, key_indices, packs, flags_hash })
+    }
+
+    /// The values for [`Plan::keys`], if the plan needs a Hash of them.
+    pub fn hash_values<V: Copy>(&self, values: &[V]) -> Option<SmallVec<[V; 8]>> {
+        let needs_hash = self.packs || self.sources.iter().any(|source| matches!(source, Source::Keywords));
+        needs_hash.then(|| self.key_indices.iter().map(|&index| values[index]).collect())
+    }
+
+    /// The values of the parameters. `hash` is made from [`Plan::hash_values`].
+    #[inline]
+    pub fn apply<M: Machine>(&self, m: &mut M, values: &[M::Val], hash: Option<M::Val>, block: M::Val) -> Values<M> {
+        let mut packed = Values::<M>::new();
+        let values = match hash.filter(|_| self.packs) {
+            Some(hash) => {
+                if self.flags_hash {
+                    m.leaf(Leaf { function: flag_as_keywords, changes: Changes::RawFields }, [hash; 3]);
+                }
+                packed.extend_from_slice(&values[..values.len() - self.keys.len()]);
+                packed.push(hash);
+                &packed
+            }
+            None => values,
+        };
+        let value = |source: &Source| match *source {
+            Source::Argument(index) => values[index],
+            Source::Constant(value) => m.constant(value),
+            Source::Rest(ref range) => m.new_array(&values[range.clone()]),
+            Source::Keywords => hash.unwrap_or_else(|| m.nil()),
+            Source::Block => block,
+        };
+        self.sources.iter().map(value).collect()
+    }
+
+    /// Runs `code` with the parameters that this cached plan makes of `values`.
+    #[inline(always)]
+    pub fn invoke<M: Machine>(
+        &'static self,
+        m: &mut M,
+        code: &'static truby_runtime::Code,
+        fixed: [M::Val; 4],
+        values: &[M::Val],
+        block: M::Val,
+    ) -> crate::Out<M> {
+        if self.is_direct {
+            return m.invoke(code, fixed, values);
+        }
+        let hash = self.hash_values(values).map(|values| m.new_hash(&self.keys, &values));
+        let parameters = self.apply(m, values, hash, block);
+        m.invoke(code, fixed, &parameters)
+    }
+}
+
+extern "C" fn flag_as_keywords(hash: Value, _: Value, _: Value) -> Value {
+    hash.cast::<Hash>().inspect(|hash| hash.set_flag(RUBY2_KEYWORDS, true)).into()
+}

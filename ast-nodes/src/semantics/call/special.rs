@@ -1,0 +1,344 @@
+//! Methods whose work is another call or a question about classes: `new`, `send`, `Proc#call`, `is_a?` and the like.
+//! Each gets caches of its own at every site, and so inlines like an ordinary call.
+
+use super::Actuals;
+use super::block::BlockCall;
+use super::generic::{self, How};
+use super::target::{Context, Dispatch, Request, Target};
+use crate::cache::{Cache, Entry};
+use crate::machine::{After, Changes, Leaf, Machine, Out, Probe, Region};
+use crate::node::{BranchProfile, Callee};
+use crate::semantics::Values;
+use crate::semantics::name::probed;
+use truby_runtime::call::Missing;
+use truby_runtime::class::method::{BOUND_ENTRY, BOUND_RECEIVER};
+use truby_runtime::class::{ClassId, Role};
+use truby_runtime::shape::Shape;
+use truby_runtime::value::FROZEN;
+use truby_runtime::value::object::object_header;
+use truby_runtime::{Class, Method, Symbol, Value, Visibility, sym};
+
+const FEW: usize = 4;
+/// `send` and `Method#call` are how programs write jump tables.
+const MANY: usize = 64;
+
+/// The methods that have a [`Special`].
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Form {
+    New,
+    Allocate,
+    Send,
+    PublicSend,
+    CallProc,
+    CallMethod,
+    InstanceExec,
+    InstanceEval,
+    NotEqual,
+    IsA,
+    /// `Module#===`.
+    HasInstance,
+    Class,
+    RespondTo,
+    Freeze,
+    IsFrozen,
+}
+
+pub struct Special {
+    action: Action,
+    /// What to run when the caches do not apply.
+    fallback: Target,
+}
+
+enum Action {
+    /// By class: the header and capacity of a plain instance, and the cache for `initialize`.
+    New {
+        classes: Cache<Option<(u64, usize, Dispatch)>>,
+        initializes: bool,
+    },
+    Send {
+        names: Cache<Option<(Request, Dispatch)>>,
+        is_public: bool,
+        class: ClassId,
+    },
+    CallProc(BlockCall),
+    CallMethod(ByMethod),
+    InstanceExec {
+        blocks: BlockCall,
+        no_block: BranchProfile,
+        passes_self: bool,
+    },
+    NotEqual(Dispatch),
+    IsA {
+        modules: Cache<Option<(Class, Cache<bool>)>>,
+        module_is_receiver: bool,
+    },
+    Constant(Value),
+    RespondTo {
+        names: Cache<Option<bool>>,
+        class: ClassId,
+    },
+    Frozenness {
+        shapes: Cache<u32>,
+        freezes: bool,
+    },
+    Missing {
+        name: Symbol,
+        reason: Missing,
+        handlers: Dispatch,
+    },
+    Protected {
+        owner: Class,
+        callers: Cache<bool>,
+        target: Target,
+    },
+}
+
+impl Special {
+    /// The target for a method of this form, or `fallback` if the call is not one that it covers.
+    pub fn target(form: Form, context: Context, fallback: Target) -> Target {
+        let class = ClassId::of_key(context.class_key as u32);
+        let (count, positional) = (context.layout.count, context.layout.count - context.layout.keywords.len());
+        let takes = |wanted| count == wanted && positional == wanted;
+        let instance_exec = |passes_self| Action::InstanceExec {
+            blocks: BlockCall::default(),
+            no_block: BranchProfile::default(),
+            passes_self,
+        };
+        let action = match form {
+            Form::New => Action::New { classes: Cache::default(), initializes: true },
+            Form::Allocate if takes(0) => Action::New { classes: Cache::default(), initializes: false },
+            Form::Send | Form::PublicSend if positional > 0 => {
+                Action::Send { names: Cache::default(), is_public: form == Form::PublicSend, class }
+            }
+            Form::CallProc => Action::CallProc(BlockCall::default()),
+            Form::CallMethod => Action::CallMethod(ByMethod::default()),
+            Form::InstanceExec => instance_exec(false),
+            Form::InstanceEval if takes(0) => instance_exec(true),
+            Form::NotEqual if takes(1) => Action::NotEqual(Dispatch::default()),
+            Form::IsA | Form::HasInstance if takes(1) => {
+                Action::IsA { modules: Cache::default(), module_is_receiver: form == Form::HasInstance }
+            }
+            Form::Class if takes(0) => Action::Constant(class.get().real().into()),
+            Form::RespondTo if takes(1) => Action::RespondTo { names: Cache::default(), class },
+            Form::Freeze | Form::IsFrozen if takes(0) => {
+                Action::Frozenness { shapes: Cache::default(), freezes: form == Form::Freeze }
+            }
+            _ => return fallback,
+        };
+        Target::Special(Box::new(Special { action, fallback }))
+    }
+
+    pub fn missing(name: Symbol, reason: Missing) -> Special {
+        Special {
+            action: Action::Missing { name, reason, handlers: Dispatch::default() },
+            fallback: Target::Named(name, How::Method),
+        }
+    }
+
+    pub fn protected(method: Method, target: Target) -> Special {
+        let action = Action::Protected { owner: method.owner.real(), callers: Cache::default(), target };
+        Special { action, fallback: Target::Named(method.name, How::Method) }
+    }
+
+    pub fn call<M: Machine>(&'static self, m: &mut M, actuals: Actuals<M::Val>) -> Out<M> {
+        let Actuals { receiver, values, .. } = actuals;
+        let fallback = |m: &mut M| self.fallback.call(m, actuals);
+        match self.action {
+            Action::New { ref classes, initializes } => {
+                let hit = |m: &mut M, instance: &'static Option<(u64, usize, Dispatch)>| {
+                    let Some((header, capacity, initialize)) = instance else { return fallback(m) };
+                    let object = m.new_object(*header, *capacity);
+                    if !initializes {
+                        return m.give(object);
+                    }
+                    let request = Request::function(sym!("initialize"));
+                    m.after(After::Replace(object), |m| {
+                        initialize.call(m, request, Actuals { receiver: object, ..actuals })
+                    })
+                };
+                m.select(classes, FEW, Probe::Identity(receiver), plain_instance, hit, fallback)
+            }
+            Action::Send { ref names, is_public, class } => {
+                let hit = |m: &mut M, send: &'static Option<(Request, Dispatch)>| match send {
+                    Some((request, dispatch)) => {
+                        dispatch.call(m, *request, Actuals { values: &values[1..], ..actuals })
+                    }
+                    None => fallback(m),
+                };
+                m.select(names, MANY, Probe::Identity(values[0]), |key| sendable(key, is_public, class), hit, fallback)
+            }
+            Action::CallProc(ref blocks) => blocks.call(m, None, actuals),
+            Action::CallMethod(ref methods) => {
+                let (method, receiver) =
+                    (m.read(receiver, Region::Fixed, BOUND_ENTRY), m.read(receiver, Region::Fixed, BOUND_RECEIVER));
+                methods.call(m, Relation::Same, method, Actuals { receiver, ..actuals })
+            }
+            Action::InstanceExec { ref blocks, ref no_block, passes_self } => {
+                let nil = m.nil();
+                let is_absent = m.identical(actuals.block, nil);
+                let values = if passes_self { std::slice::from_ref(&actuals.receiver) } else { values };
+                let call = Actuals { receiver: actuals.block, values, block: nil, ..actuals };
+                m.fork(
+                    no_block,
+                    is_absent,
+                    |m, is_absent| if is_absent { fallback(m) } else { blocks.call(m, Some(receiver), call) },
+                )
+            }
+            Action::NotEqual(ref equal) => {
+                m.after(After::Negate, |m| equal.call(m, Request::function(sym!("==")), actuals))
+            }
+            Action::IsA { ref modules, module_is_receiver } => {
+                let (module, object) = if module_is_receiver { (receiver, values[0]) } else { (values[0], receiver) };
+                let make = |key| match probed(key).cast::<Class>() {
+                    Some(module) => Entry::new(key, module.ancestry.get(), Some((module, Cache::default()))),
+                    None => Entry::lasting(key, None),
+                };
+                let hit = |m: &mut M, known: &'static Option<(Class, Cache<bool>)>| {
+                    let Some((class, answers)) = known else { return fallback(m) };
+                    let ask = |m: &mut M| {
+                        let answer =
+                            m.leaf(Leaf { function: is_a, changes: Changes::Nothing }, [object, module, module]);
+                        m.give(answer)
+                    };
+                    m.select(
+                        answers,
+                        FEW * 2,
+                        Probe::Class(object),
+                        |key| inherits(key, *class),
+                        |m, &answer| m.give_constant(answer),
+                        ask,
+                    )
+                };
+                m.select(modules, FEW, Probe::Identity(module), make, hit, fallback)
+            }
+            Action::Constant(value) => m.give_constant(value),
+            Action::RespondTo { ref names, class } => {
+                let hit = |m: &mut M, answer: &Option<bool>| match *answer {
+                    Some(answer) => m.give_constant(answer),
+                    None => fallback(m),
+                };
+                m.select(names, FEW, Probe::Identity(values[0]), |key| responds(key, class), hit, fallback)
+            }
+            Action::Frozenness { ref shapes, freezes } => {
+                let hit = |m: &mut M, &shape_key: &u32| match (freezes, shape_key & FROZEN != 0) {
+                    (false, is_frozen) => m.give_constant(is_frozen),
+                    (true, true) => m.give(receiver),
+                    (true, false) if Shape::of_key(shape_key).is_none() => fallback(m),
+                    (true, false) => {
+                        m.set_shape(receiver, shape_key | FROZEN);
+                        m.give(receiver)
+                    }
+                };
+                m.select(shapes, FEW, Probe::Shape(receiver), |key| Entry::lasting(key, key as u32), hit, fallback)
+            }
+            Action::Missing { name, reason, ref handlers } => {
+                let (name, code) = (m.constant(name.into()), m.constant(Value::fixnum(reason as i64)));
+                m.leaf(Leaf { function: record_missing, changes: Changes::RawFields }, [code; 3]);
+                let values: Values<M> = [name].iter().chain(values).copied().collect();
+                handlers.call(m, Request::function(sym!("method_missing")), Actuals { values: &values, ..actuals })
+            }
+            Action::Protected { owner, ref callers, ref target } => {
+                let caller = m.receiver();
+                let hit = |m: &mut M, &allowed: &bool| if allowed { target.call(m, actuals) } else { fallback(m) };
+                m.select(callers, FEW, Probe::Class(caller), |key| inherits(key, owner), hit, fallback)
+            }
+        }
+    }
+}
+
+fn plain_instance(key: u64) -> Entry<Option<(u64, usize, Dispatch)>> {
+    let Some(class) =
+        probed(key).cast::<Class>().filter(|class| class.role == Role::Class && class.superclass().is_some())
+    else {
+        return Entry::lasting(key, None);
+    };
+    let allocator = class.metaclass().lookup(sym!("%allocate"));
+    let instance = allocator.method.is_none().then(|| {
+        let capacity = class.field_capacity();
+        (object_header(class.id, Shape::empty(capacity)), capacity, Dispatch::default())
+    });
+    Entry::new(key, class.layout.get(), instance).also_assuming(allocator.assumption)
+}
+
+fn sendable(key: u64, is_public: bool, class: ClassId) -> Entry<Option<(Request, Dispatch)>> {
+    let Some(name) = probed(key).cast::<Symbol>() else { return Entry::lasting(key, None) };
+    if !is_public {
+        return Entry::lasting(key, Some((Request::function(name), Dispatch::default())));
+    }
+    let lookup = class.get().lookup(name);
+    let is_protected = lookup.method.is_some_and(|method| method.visibility == Visibility::Protected);
+    let request = Request { callee: Callee::Method(name), pristine: false };
+    Entry::new(key, lookup.assumption, (!is_protected).then(|| (request, Dispatch::default())))
+}
+
+fn inherits(class_key: u64, module: Class) -> Entry<bool> {
+    let class = ClassId::of_key(class_key as u32).get();
+    Entry::new(class_key, class.ancestry.get(), class.inherits(module))
+}
+
+fn responds(key: u64, class: ClassId) -> Entry<Option<bool>> {
+    let Some(name) = probed(key).cast::<Symbol>() else { return Entry::lasting(key, None) };
+    let (lookup, hook) = (class.get().lookup(name), class.get().lookup(sym!("respond_to_missing?")));
+    let is_public = lookup.method.is_some_and(|method| method.visibility == Visibility::Public);
+    let answer = (is_public || hook.method.is_none_or(Method::is_core)).then_some(is_public);
+    Entry::new(key, lookup.assumption, answer).also_assuming(hook.assumption)
+}
+
+extern "C" fn is_a(object: Value, module: Value, _: Value) -> Value {
+    module.cast::<Class>().is_some_and(|module| object.is_a(module)).into()
+}
+
+extern "C" fn record_missing(code: Value, _: Value, _: Value) -> Value {
+    let reasons = [Missing::Variable, Missing::Private];
+    reasons.into_iter().find(|&reason| code == Value::fixnum(reason as i64)).unwrap_or_default().record();
+    code
+}
+
+/// Calls that start from a method entry, cached by the entry and then by the class of the receiver.
+#[derive(Default)]
+pub struct ByMethod(Cache<Option<(Method, Cache<Option<Target>>)>>);
+
+#[derive(Clone, Copy)]
+pub enum Relation {
+    Same,
+    Super,
+}
+
+impl ByMethod {
+    pub fn call<M: Machine>(
+        &'static self,
+        m: &mut M,
+        relation: Relation,
+        entry: M::Val,
+        actuals: Actuals<M::Val>,
+    ) -> Out<M> {
+        let caller = m.code();
+        let how = if let Relation::Same = relation { How::Entry } else { How::Super };
+        let generic = |m: &mut M| generic::call_plain(m, how, entry, actuals);
+        let make = |key| match probed(key).cast::<Method>() {
+            Some(method) => Entry::new(key, method.alive.get(), Some((method, Cache::default()))),
+            None => Entry::lasting(key, None),
+        };
+        let hit = |m: &mut M, known: &'static Option<(Method, Cache<Option<Target>>)>| {
+            let Some((method, classes)) = known else { return generic(m) };
+            let make = |class_key: u64| {
+                let class = ClassId::of_key(class_key as u32).get();
+                let target =
+                    |method| Target::of_method(method, Context { class_key, layout: actuals.layout(), caller });
+                match relation {
+                    Relation::Same => Entry::new(class_key, class.ancestry.get(), Some(target(*method))),
+                    Relation::Super => {
+                        let lookup = class.lookup_super(*method);
+                        Entry::new(class_key, lookup.assumption, lookup.method.map(target))
+                    }
+                }
+            };
+            let hit = |m: &mut M, target: &'static Option<Target>| match target {
+                Some(target) => target.call(m, actuals),
+                None => generic(m),
+            };
+            m.select(classes, FEW * 2, Probe::Class(actuals.receiver), make, hit, generic)
+        };
+        m.select(&self.0, MANY, Probe::Identity(entry), make, hit, generic)
+    }
+}

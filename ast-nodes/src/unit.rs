@@ -1,0 +1,125 @@
+//! Where trees are allocated, and the one routine that copies them.
+
+use crate::node::{Action, GlobalAccess, Kind, Node, Site, Tree, set_tree, tree_of};
+use crate::semantics::field::FieldAccess;
+use std::cell::{Cell, OnceCell};
+use truby_runtime::code::Outline;
+use truby_runtime::frame::Frame;
+use truby_runtime::{Code, Result, Scope, Value, gc, vm};
+use typed_arena::Arena;
+
+/// The nodes of one file, `eval` or group of copies.
+pub struct Unit {
+    nodes: Arena<Node>,
+    lists: Arena<Tree>,
+    sites: Arena<Site>,
+}
+
+#[derive(Default)]
+struct Shared {
+    /// What a node does first: choose its real action.
+    link: OnceCell<Action>,
+    copies: OnceCell<&'static Unit>,
+}
+
+/// Tells new nodes how to reach the interpreter.
+pub fn set_first_action(link: Action) {
+    vm().state::<Shared>().link.get_or_init(|| link);
+}
+
+fn first_action(frame: &Frame, node: Tree) -> Result {
+    vm().state::<Shared>().link.get().expect("an interpreter is installed")(frame, node)
+}
+
+impl Unit {
+    pub fn create() -> &'static Unit {
+        Box::leak(Box::new(Unit {
+            nodes: Arena::new(),
+            lists: Arena::with_capacity(16),
+            sites: Arena::with_capacity(4),
+        }))
+    }
+
+    /// A node may have only one parent.
+    pub fn node(&'static self, line: i32, kind: Kind) -> Tree {
+        let action = Cell::new(first_action as Action);
+        self.nodes.alloc(Node { action, shortcut: Cell::new(0), line, starts_line: Cell::new(false), kind })
+    }
+
+    pub fn list(&'static self, trees: &[Tree]) -> &'static [Tree] {
+        self.lists.alloc_extend(trees.iter().copied())
+    }
+
+    pub fn site(&'static self, site: Site) -> &'static Site {
+        self.sites.alloc(site)
+    }
+
+    /// Keeps a value that the unit's nodes refer to alive.
+    pub fn keep<T: Copy + Into<Value>>(&'static self, value: T) -> T {
+        gc::keep(value)
+    }
+
+    pub fn code(&'static self, outline: Outline, tree: Tree) -> &'static Code {
+        let code = Box::leak(Box::new(Code::new(Box::leak(Box::new(outline)))));
+        set_tree(code, tree);
+        code
+    }
+
+    fn copy_code(&'static self, original: &'static Code, split_depth: u8) -> &'static Code {
+        let code = Box::leak(Box::new(Code::new(original.outline)));
+        code.split_depth = split_depth;
+        code.parent.set(original.parent.get());
+        code.owner.set(original.owner.get());
+        set_tree(code, self.copy(tree_of(original), split_depth));
+        code
+    }
+
+    /// The same tree as it was before it ever ran.
+    pub fn copy(&'static self, node: Tree, split_depth: u8) -> Tree {
+        let one = |child| self.copy(child, split_depth);
+        let all = |children: &[Tree]| self.list(&children.iter().copied().map(one).collect::<Vec<_>>());
+        let kind = match node.kind {
+            Kind::Literal(value) => Kind::Literal(value),
+            Kind::String(string) => Kind::String(string),
+            Kind::Array(elements) => Kind::Array(all(elements)),
+            Kind::Block { code, is_lambda } => Kind::Block { code: self.copy_code(code, split_depth), is_lambda },
+            Kind::Environment => Kind::Environment,
+            Kind::Scope => Kind::Scope,
+            Kind::Read(slot) => Kind::Read(slot),
+            Kind::Write(slot, value) => Kind::Write(slot, one(value)),
+            Kind::ReadField(ref field) => Kind::ReadField(FieldAccess::new(field.name)),
+            Kind::WriteField(ref field, value) => Kind::WriteField(FieldAccess::new(field.name), one(value)),
+            Kind::Constant { name, parent, .. } => Kind::constant(name, parent.map(one)),
+            Kind::ReadGlobal(ref global) => Kind::ReadGlobal(GlobalAccess::new(global.name)),
+            Kind::WriteGlobal(ref global, value) => Kind::WriteGlobal(GlobalAccess::new(global.name), one(value)),
+            Kind::Identical(a, b) => Kind::Identical(one(a), one(b)),
+            Kind::Sequence(steps) => Kind::Sequence(all(steps)),
+            Kind::Branch { test, then, otherwise, .. } => Kind::branch(one(test), then.map(one), otherwise.map(one)),
+            Kind::Loop(ref repeat) => Kind::repeat(one(repeat.test), one(repeat.body)),
+            Kind::Catch { label, remote, body, .. } => Kind::catch(label, remote, one(body)),
+            Kind::Jump { label, depth, value } => Kind::Jump { label, depth, value: one(value) },
+            Kind::Rescue { body, slot, clause, .. } => Kind::rescue(one(body), slot, one(clause)),
+            Kind::Ensure { body, cleanup, .. } => Kind::ensure(one(body), one(cleanup)),
+            Kind::Call(ref call) => Kind::call(call.site, one(call.receiver), all(call.arguments), call.block.map(one)),
+        };
+        let copy = self.node(node.line, kind);
+        copy.starts_line.set(node.starts_line.get());
+        copy
+    }
+}
+
+fn copy(code: &'static Code, split_depth: u8, scope: Scope) -> &'static Code {
+    vm().state::<Shared>().copies.get_or_init(Unit::create).copy_code(code, split_depth).in_scope(scope)
+}
+
+/// A copy of `code` for another lexical scope.
+pub fn rescope(code: &'static Code, scope: Scope) -> &'static Code {
+    let copy = copy(code, code.split_depth, scope);
+    copy.owner.set(None);
+    copy
+}
+
+/// A copy of `code` for one call site in `caller`, so that other callers do not pollute its profiles.
+pub fn split(code: &'static Code, caller: &Code) -> &'static Code {
+    copy(code, caller.split_depth + 1, code.scope())
+}

@@ -1,0 +1,1 @@
+//! The core classes: Ruby source (`corelib/ruby`) over Rust primitives. Each primitive registers itself.

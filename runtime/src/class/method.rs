@@ -1,0 +1,160 @@
+//! Method entries, and a class's table of them. An entry never changes: it is replaced.
+
+use super::lookup;
+use crate::assumption::Renewable;
+use crate::code::LazyCode;
+use crate::gc::Tracer;
+use crate::primitive::Primitive;
+use crate::{Class, Code, Foreign, Gc, Proc, Symbol, builtin};
+use std::cell::Cell;
+
+pub type Method = Gc<MethodData>;
+
+#[derive(Clone, Copy, PartialEq, Eq, Debug)]
+pub enum Visibility {
+    Public,
+    Protected,
+    Private,
+}
+
+#[derive(Clone, Copy)]
+pub enum Body {
+    Ruby(&'static Code),
+    /// A method of the core library that has perhaps not been translated yet.
+    Lazy(&'static LazyCode),
+    Primitive(&'static Primitive),
+    /// Reads the field of this name.
+    Reader(Symbol),
+    Writer(Symbol),
+    /// From `define_method`.
+    Block(Proc),
+    /// From `undef`: lookup stops here and finds nothing.
+    Undefined,
+    /// Only changes the visibility of what lookup finds further on.
+    Inherited,
+}
+
+pub struct MethodData {
+    pub name: Symbol,
+    /// The name that it was defined with, which `super` looks for.
+    pub original_name: Symbol,
+    /// Whose table it is in.
+    pub owner: Class,
+    /// Where it was defined, which `super` looks past, and how often that comes earlier among the receiver's ancestors.
+    pub origin: Class,
+    pub occurrence: usize,
+    pub visibility: Visibility,
+    pub body: Body,
+    /// The index of the intrinsic that stands in for the body where it can.
+    pub intrinsic: Cell<Option<u16>>,
+    /// Holds while this entry lives.
+    pub alive: Renewable,
+}
+
+impl Foreign for MethodData {
+    fn trace(&self, tracer: &mut Tracer) {
+        tracer.mark(self.owner);
+        tracer.mark(self.origin);
+        if let Body::Block(block) = self.body {
+            tracer.mark(block);
+        }
+    }
+}
+
+impl Drop for MethodData {
+    fn drop(&mut self) {
+        self.alive.invalidate(|| "a method was collected".into());
+    }
+}
+
+/// The words of a `Method` object that hold its receiver and its entry: the internal fields `receiver` and `entry`.
+pub const BOUND_RECEIVER: usize = 1;
+pub const BOUND_ENTRY: usize = 2;
+
+impl Method {
+    /// A `Method` object. There must be no other way to make one, besides copying its fields in order.
+    pub fn bind(self, receiver: crate::Value) -> crate::Value {
+        let class = builtin::METHOD.get();
+        class.expect_fields(4);
+        let object = class.allocate_object();
+        object.init_field(crate::sym!("%receiver"), receiver);
+        object.init_field(crate::sym!("%entry"), self);
+        object
+    }
+
+    pub fn define(owner: Class, name: Symbol, visibility: Visibility, body: Body) -> Method {
+        if let Body::Ruby(code) = body
+            && code.owner.get().is_none()
+        {
+            code.owner.set(Some(crate::gc::keep(owner)));
+        }
+        let (intrinsic, alive) = Default::default();
+        let data = MethodData {
+            name,
+            original_name: name,
+            owner,
+            origin: owner,
+            occurrence: 0,
+            visibility,
+            body,
+            intrinsic,
+            alive,
+        };
+        Gc::new(builtin::INTERNAL, data)
+    }
+
+    /// A new entry like this one, after `change`.
+    pub fn changed(self, change: impl FnOnce(&mut MethodData)) -> Method {
+        let mut data = MethodData { intrinsic: self.intrinsic.clone(), alive: Renewable::default(), ..*self };
+        change(&mut data);
+        Gc::new(builtin::INTERNAL, data)
+    }
+
+    /// The Ruby code that a call runs.
+    pub fn code(self) -> Option<&'static Code> {
+        match self.body {
+            Body::Ruby(code) => Some(code),
+            Body::Lazy(code) => Some(code),
+            Body::Block(block) => Some(block.code()),
+            _ => None,
+        }
+    }
+
+    /// Whether the core library defined it.
+    pub fn is_core(self) -> bool {
+        match self.body {
+            Body::Primitive(_) | Body::Lazy(_) => true,
+            _ => self.code().is_some_and(|code| code.source.is_core),
+        }
+    }
+
+    pub(super) fn assigned_fields(self) -> Vec<Symbol> {
+        match self.body {
+            Body::Writer(name) => vec![name],
+            Body::Lazy(_) if self.name != crate::sym!("initialize") => Vec::new(),
+            _ => self.code().map(|code| code.assigned_fields.clone()).unwrap_or_default(),
+        }
+    }
+}
+
+impl Class {
+    /// The entry in this class's own table, which may be `Undefined` or `Inherited`.
+    pub fn own_method(self, name: Symbol) -> Option<Method> {
+        self.methods.read().get(&name).copied()
+    }
+
+    pub fn own_methods(self) -> Vec<Method> {
+        self.methods.read().values().copied().collect()
+    }
+
+    pub fn add_method(self, method: Method) {
+        let replaced = self.methods.write(self).insert(method.name, method);
+        lookup::method_changed(self, method.name, if replaced.is_some() { "redefined" } else { "defined" });
+    }
+
+    pub fn remove_method(self, name: Symbol) -> Option<Method> {
+        let removed = self.methods.write(self).shift_remove(&name)?;
+        lookup::method_changed(self, name, "removed");
+        Some(removed)
+    }
+}

@@ -1,0 +1,189 @@
+//! What the runtime knows of a method body, a block or a script: all but its tree.
+
+use crate::{Class, Foreign, Scope, Symbol, Value, gc, vm};
+use std::cell::Cell;
+
+pub struct Source {
+    /// As the program sees it in `__FILE__`.
+    pub path: String,
+    pub absolute_path: Option<String>,
+    /// Part of the core library, which behaves like CRuby's C: it is absent from backtraces and traces.
+    pub is_core: bool,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, Debug)]
+pub enum CodeKind {
+    /// A file or the main script.
+    Script,
+    /// The body of a class, a module or a singleton class.
+    Module,
+    Method,
+    Block,
+    /// Like a block of the binding's environment, which shows as the same frame in a backtrace.
+    Eval,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, Debug, Default)]
+pub enum KeywordRest {
+    #[default]
+    Absent,
+    /// `**rest`, which has a slot.
+    Collects,
+    /// `**nil`.
+    Forbidden,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct Keyword {
+    pub name: Symbol,
+    pub required: bool,
+}
+
+/// Parameters take the first locals, in the order of these fields. An optional one that was not passed starts as
+/// [`Value::MISSING`], and the body's first steps replace that.
+#[derive(Clone, Default, Debug)]
+pub struct Parameters {
+    pub required: usize,
+    pub optional: usize,
+    pub rest: bool,
+    pub post: usize,
+    pub keywords: Vec<Keyword>,
+    pub keyword_rest: KeywordRest,
+    pub block: bool,
+    /// `|a, |`: takes an array apart although it has one parameter.
+    pub trailing_comma: bool,
+    /// Keywords that end up in `rest` pass as keywords again when it is splatted.
+    pub ruby2_keywords: Cell<bool>,
+}
+
+impl Parameters {
+    /// How many locals they take.
+    #[inline]
+    pub fn slots(&self) -> usize {
+        let singles = [self.rest, self.keyword_rest == KeywordRest::Collects, self.block];
+        self.required
+            + self.optional
+            + self.post
+            + self.keywords.len()
+            + singles.into_iter().map(usize::from).sum::<usize>()
+    }
+
+    pub fn takes_keywords(&self) -> bool {
+        !self.keywords.is_empty() || self.keyword_rest == KeywordRest::Collects
+    }
+}
+
+/// What the parser knows of a piece of code. Copies of the code share it.
+pub struct Outline {
+    pub kind: CodeKind,
+    /// The method's name, or a label such as `<main>` or `<class:Foo>`. A block has that of the code around it.
+    pub name: Symbol,
+    pub source: &'static Source,
+    pub line: i32,
+    pub end_line: i32,
+    pub parameters: Parameters,
+    /// The names of the locals. Those that the parser made up are internal.
+    pub locals: Vec<Symbol>,
+    /// Whether the environment starts on the heap, as it must if the tree makes a block or takes it as a value.
+    pub captured: bool,
+    /// The slot that holds the frame's `$~` and `$_`, if the code or one of its blocks can read them.
+    pub special_variables: Option<usize>,
+    /// The instance variables that the code and its blocks assign, for sizing objects.
+    pub assigned_fields: Vec<Symbol>,
+    /// For the block that stands for `&:name`.
+    pub symbol: Option<Symbol>,
+}
+
+/// The counters that decide when to compile a piece of code or a loop.
+#[repr(C)]
+#[derive(Default)]
+pub struct Tier {
+    /// What compiled callers call: machine code, or a stub that interprets. Zero until one of them needs it.
+    pub entry: Cell<usize>,
+    /// The same machine code for the interpreter to call, or zero.
+    pub compiled: Cell<usize>,
+    /// Calls and iterations in the interpreter, and how many there must be before anyone looks again.
+    pub heat: Cell<u32>,
+    pub due: Cell<u32>,
+    pub compilations: Cell<u32>,
+}
+
+#[repr(C)]
+pub struct Code {
+    /// First, so that the address of the entry is that of the code.
+    pub tier: Tier,
+    /// The root node, which only `truby-ast-nodes` can read.
+    pub tree: Cell<*const ()>,
+    /// Copied from the outline, for the speed of calls.
+    pub parameter_slots: u32,
+    pub local_count: u32,
+    pub captured: bool,
+    /// How many times over this is a copy made for one call site.
+    pub split_depth: u8,
+    pub node_count: Cell<u32>,
+    pub outline: &'static Outline,
+    /// The code that a block or an `eval` is inside.
+    pub parent: Cell<Option<&'static Code>>,
+    scope: Cell<Option<Scope>>,
+    /// Where a method was first defined, for backtraces.
+    pub owner: Cell<Option<Class>>,
+}
+
+impl std::ops::Deref for Code {
+    type Target = Outline;
+    #[inline(always)]
+    fn deref(&self) -> &Outline {
+        self.outline
+    }
+}
+
+impl Code {
+    /// Code with no tree and no scope yet.
+    pub fn new(outline: &'static Outline) -> Code {
+        Code {
+            tier: Tier::default(),
+            tree: Cell::new(std::ptr::null()),
+            parameter_slots: outline.parameters.slots() as u32,
+            local_count: outline.locals.len() as u32,
+            captured: outline.captured,
+            split_depth: 0,
+            node_count: Cell::new(0),
+            outline,
+            parent: Cell::new(None),
+            scope: Cell::new(None),
+            owner: Cell::new(None),
+        }
+    }
+
+    /// This code and the code around it, from the inside out.
+    pub fn nesting(&self) -> impl Iterator<Item = &Code> {
+        std::iter::successors(Some(self), |code| code.parent.get())
+    }
+
+    /// The lexical scope, which is a constant of the tree.
+    pub fn scope(&self) -> Scope {
+        self.nesting().find_map(|code| code.scope.get()).unwrap_or_else(Scope::top)
+    }
+
+    /// This code if it has no scope of its own yet or has `scope`, and otherwise a copy that has.
+    pub fn in_scope(&'static self, scope: Scope) -> &'static Code {
+        match self.scope.get() {
+            None => {
+                self.scope.set(Some(gc::keep(scope)));
+                self
+            }
+            Some(own) if own == scope => self,
+            Some(_) => (vm().hooks.copy_code)(self, scope),
+        }
+    }
+
+    /// The code as a value, for a tree to hand to the primitive that defines or runs it.
+    pub fn to_value(&'static self) -> Value {
+        crate::Gc::new(crate::builtin::INTERNAL, self).into()
+    }
+}
+
+impl Foreign for &'static Code {}
+
+/// The code of a method that is translated when it is first needed.
+pub type LazyCode = once_cell::unsync::Lazy<&'static Code, Box<dyn FnOnce() -> &'static Code>>;

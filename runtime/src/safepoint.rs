@@ -1,0 +1,79 @@
+//! The poll. One word, compared with the stack pointer at entries and loop back edges, serves the stack check, the
+//! collector, and whatever else must wait until the program can be stopped.
+
+use crate::{Cx, Result, builtin, gc, raise, stack, vm};
+use std::cell::{Cell, RefCell};
+use std::sync::atomic::{AtomicBool, Ordering};
+
+/// Runs Ruby code between two steps of the program: signal traps, other threads, finalizers.
+pub type InterruptHandler = fn(Cx) -> Result<()>;
+
+#[derive(Default)]
+pub struct Safepoints {
+    /// Work that runs no Ruby code and leaves the stack alone, done at every requested poll.
+    pub chores: RefCell<Vec<fn()>>,
+    pub interrupt_handler: Cell<Option<InterruptHandler>>,
+}
+
+static INTERRUPTED: AtomicBool = AtomicBool::new(false);
+
+/// Makes the next poll take its slow path. Any thread or signal handler may call this.
+pub fn request() {
+    vm().poll.store(usize::MAX, Ordering::SeqCst);
+}
+
+/// Has the interrupt handler called at the next poll. Any thread or signal handler may call this.
+pub fn interrupt() {
+    INTERRUPTED.store(true, Ordering::SeqCst);
+    request();
+}
+
+/// Sets the stack limit, without losing a request.
+#[inline]
+pub fn set_stack_limit(limit: usize) {
+    let old = vm().stack_limit.replace(limit);
+    let _ = vm().poll.compare_exchange(old, limit, Ordering::Relaxed, Ordering::Relaxed);
+}
+
+/// Whether a poll would take its slow path.
+#[inline(always)]
+pub fn is_due() -> bool {
+    stack::pointer() < vm().poll.load(Ordering::Relaxed)
+}
+
+/// Does the part of a poll that compiled code can sit through. True means that [`Cx::poll`] has more to do.
+pub fn serve_quietly() -> bool {
+    vm().poll.store(vm().stack_limit.get(), Ordering::SeqCst);
+    gc::collect_if_due();
+    let chores = vm().safepoints.chores.borrow().clone();
+    chores.into_iter().for_each(|chore| chore());
+    let has_more = INTERRUPTED.load(Ordering::SeqCst) || stack::pointer() < vm().stack_limit.get();
+    if has_more {
+        request();
+    }
+    has_more
+}
+
+impl Cx {
+    /// A safepoint. A primitive that recurses or runs long calls this.
+    #[inline(always)]
+    pub fn poll(self) -> Result<()> {
+        if is_due() { self.serve() } else { Ok(()) }
+    }
+
+    #[cold]
+    #[inline(never)]
+    fn serve(self) -> Result<()> {
+        if !serve_quietly() {
+            return Ok(());
+        }
+        // Compiled code that found the stack full has given its frame up by now, which this margin makes up for.
+        if stack::pointer() < vm().stack_limit.get() + stack::OVERFLOW_MARGIN {
+            return Err(raise(builtin::SYSTEM_STACK_ERROR, "stack level too deep"));
+        }
+        match vm().safepoints.interrupt_handler.get() {
+            Some(handler) if INTERRUPTED.swap(false, Ordering::SeqCst) => handler(self),
+            _ => Ok(()),
+        }
+    }
+}
