@@ -1,1 +1,3 @@
 //! The core classes: Ruby source (`corelib/ruby`) over Rust primitives. Each primitive registers itself.
+
+pub mod range_bounds;
