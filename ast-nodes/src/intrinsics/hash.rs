@@ -1,11 +1,12 @@
-//! Hash, for keys whose `hash` and `eql?` are built in. A leaf answers [`Value::MISSING`] when it cannot do the job.
+//! Hash, for keys whose `hash` and `eql?` are built in.
 
-use super::case;
-use crate::machine::{Changes, Comparison, Leaf, Machine, RawField};
-use truby_runtime::value::hash::{DEFAULT_IS_PROC, LENGTH_OFFSET};
+use super::{case, guarded_leaf};
+use crate::machine::{Changes, Comparison, IntOp, Leaf, Machine, RawField};
+use truby_runtime::value::hash::{DEFAULT_IS_PROC, ITERATIONS_OFFSET, LENGTH_OFFSET};
 use truby_runtime::{Hash, Value, builtin};
 
 const LENGTH: RawField = RawField { offset: LENGTH_OFFSET, bytes: 4 };
+const ITERATIONS: RawField = RawField { offset: ITERATIONS_OFFSET, bytes: 4 };
 
 /// The hash, the key's code, and its position if it is present.
 #[inline(always)]
@@ -43,12 +44,33 @@ extern "C" fn set(hash: Value, key: Value, value: Value) -> Value {
     }
 }
 
+extern "C" fn delete(hash: Value, key: Value, absent: Value) -> Value {
+    match find(hash, key) {
+        Some((hash, _, position)) if !hash.is_frozen() => position.map_or(absent, |position| hash.remove_at(position)),
+        _ => Value::MISSING,
+    }
+}
+
+#[inline(always)]
+fn at_position<T: Into<Value>>(hash: Value, position: Value, read: impl FnOnce(Hash, usize) -> Option<T>) -> Value {
+    hash.cast().zip(position.as_fixnum()).and_then(|(hash, position)| read(hash, position as usize)).into()
+}
+
+extern "C" fn next_position(hash: Value, start: Value, _: Value) -> Value {
+    at_position(hash, start, Hash::next_position)
+}
+
+extern "C" fn key_at(hash: Value, position: Value, _: Value) -> Value {
+    at_position(hash, position, |hash, position| Some(hash.entry_at(position)?.0))
+}
+
+extern "C" fn value_at(hash: Value, position: Value, _: Value) -> Value {
+    at_position(hash, position, |hash, position| Some(hash.entry_at(position)?.1))
+}
+
 #[inline(always)]
 fn try_leaf<M: Machine>(m: &mut M, leaf: Leaf, arguments: [M::Val; 3]) -> Option<M::Val> {
-    let (result, missing) = (m.leaf(leaf, arguments), m.constant(Value::MISSING));
-    let failed = m.identical(result, missing);
-    let succeeded = m.not(failed);
-    m.guard(succeeded, "a key with a built-in hash, and no default block").map(|()| result)
+    guarded_leaf(m, leaf, arguments, "a key with a built-in hash, and no default block")
 }
 
 case!(Size(m, this) {
@@ -70,4 +92,25 @@ case!(HasKey(m, this, key) { try_leaf(m, Leaf { function: has_key, changes: Chan
 
 case!(Set(m, this, key, value) {
     try_leaf(m, Leaf { function: set, changes: Changes::RawFields }, [this, key, value]).map(|_| value)
+});
+
+case!(Delete(m, this, key, absent) { try_leaf(m, Leaf { function: delete, changes: Changes::RawFields }, [this, key, absent]) });
+
+case!(NextPosition(m, this, start) {
+    Some(m.leaf(Leaf { function: next_position, changes: Changes::Nothing }, [this, start, start]))
+});
+
+case!(KeyAt(m, this, position) {
+    Some(m.leaf(Leaf { function: key_at, changes: Changes::Nothing }, [this, position, position]))
+});
+
+case!(ValueAt(m, this, position) {
+    Some(m.leaf(Leaf { function: value_at, changes: Changes::Nothing }, [this, position, position]))
+});
+
+case!(CountIterations(m, this, change) {
+    let (change, count) = (m.as_int(change)?, m.read_raw(this, ITERATIONS));
+    let count = m.int_op(IntOp::Add, count, change)?;
+    m.write_raw(this, ITERATIONS, count);
+    Some(this)
 });

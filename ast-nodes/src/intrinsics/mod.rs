@@ -10,14 +10,14 @@ mod object;
 mod string;
 mod table;
 
-use crate::machine::{Machine, Out};
+use crate::machine::{Leaf, Machine, Out};
 use crate::semantics::call::binder::Layout;
 use crate::semantics::call::special::{Form, Special};
 use crate::semantics::call::target::{Context, Target};
 use std::cell::Cell;
 pub use table::Id;
 use truby_runtime::class::lookup;
-use truby_runtime::{Assumption, Class, Kind, Method, Symbol, builtin};
+use truby_runtime::{Assumption, Class, Kind, Method, Symbol, Value, builtin};
 
 pub trait Case {
     const ARGUMENTS: usize;
@@ -48,6 +48,15 @@ macro_rules! case {
     };
 }
 use case;
+
+/// Calls a leaf that answers [`Value::MISSING`], having changed nothing, when it cannot do the job.
+#[inline(always)]
+fn guarded_leaf<M: Machine>(m: &mut M, leaf: Leaf, arguments: [M::Val; 3], expected: &'static str) -> Option<M::Val> {
+    let (result, missing) = (m.leaf(leaf, arguments), m.constant(Value::MISSING));
+    let failed = m.identical(result, missing);
+    let succeeded = m.not(failed);
+    m.guard(succeeded, expected).map(|()| result)
+}
 
 /// The receivers that an intrinsic is for.
 #[derive(Clone, Copy, PartialEq)]

@@ -102,13 +102,20 @@ intrinsics! {
 
         ArrayLength ["Array#size", "Array#length"] ARRAY => array::Length;
         ArrayIsEmpty ["Array#empty?"] ARRAY => array::IsEmpty;
-        ArrayAt ["Array#[]", "Array#at", "Array#slice"] ARRAY => array::At, array::AtFromEnd, array::Beyond;
+        ArrayAt ["Array#at"] ARRAY => array::At, array::AtFromEnd, array::Beyond;
+        ArraySlice ["Array#[]", "Array#slice"] ARRAY => array::At, array::AtFromEnd, array::Beyond, array::Slice;
         ArrayFetch ["Array#fetch"] ARRAY => array::At;
-        ArraySet ["Array#[]="] ARRAY => array::Set, array::SetFromEnd, array::SetNext;
+        ArraySet ["Array#[]="] ARRAY => array::Set, array::SetFromEnd, array::SetNext, array::Splice;
         ArrayPush ["Array#<<", "Array#push", "Array#append"] ARRAY => array::Push;
         ArrayPop ["Array#pop"] ARRAY => array::Pop;
         ArrayFirst ["Array#first"] ARRAY => array::First;
         ArrayLast ["Array#last"] ARRAY => array::Last;
+        ArrayShift ["Array#shift"] ARRAY => array::Shift;
+        ArrayUnshift ["Array#unshift", "Array#prepend"] ARRAY => array::Unshift;
+        ArrayInsert ["Array#insert"] ARRAY => array::Insert;
+        ArrayDeleteAt ["Array#delete_at"] ARRAY => array::DeleteAt;
+        ArrayRotate ["Array#rotate!"] ARRAY => array::Rotate;
+        ArrayConcat ["Array#concat"] ARRAY => array::Concat;
 
         StringByteSize ["String#bytesize"] STRING => string::ByteSize;
         StringLength ["String#size", "String#length"] STRING => string::AsciiLength;
@@ -123,6 +130,11 @@ intrinsics! {
         HashLookup ["Hash#__lookup"] HASH => hash::Lookup;
         HashSet ["Hash#[]=", "Hash#store"] HASH => hash::Set;
         HashHasKey ["Hash#key?", "Hash#has_key?", "Hash#include?", "Hash#member?"] HASH => hash::HasKey;
+        HashRemove ["Hash#__remove"] HASH => hash::Delete;
+        HashNextPosition ["Hash#__next_position"] HASH => hash::NextPosition;
+        HashKeyAt ["Hash#__key_at"] HASH => hash::KeyAt;
+        HashValueAt ["Hash#__value_at"] HASH => hash::ValueAt;
+        HashCountIterations ["Hash#__count_iterations"] HASH => hash::CountIterations;
     }
     forms {
         New ["Class#new"] Any;

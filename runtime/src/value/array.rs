@@ -160,13 +160,39 @@ impl Array {
         layout.capacity -= count as u32;
     }
 
+    #[inline]
+    pub fn shift(self) -> Option<Value> {
+        self.get(0).inspect(|_| self.drop_front(1))
+    }
+
+    /// Removes `range`, which lies inside the array, by moving the shorter side.
+    #[inline]
+    pub fn remove(self, range: Range<usize>) {
+        let (count, length) = (range.len(), self.len());
+        if range.start < (length - range.end) / 2 {
+            self.modify(|values| values.copy_within(..range.start, count));
+            self.drop_front(count);
+        } else {
+            self.modify(|values| values.copy_within(range.end.., range.start));
+            self.truncate(length - count);
+        }
+    }
+
+    /// Moves the elements `count` places towards the front, or the back if that is negative, wrapping around.
+    #[inline]
+    pub fn rotate(self, count: i64) {
+        if let Some(count) = count.checked_rem_euclid(self.len() as i64) {
+            self.modify(|values| values.rotate_left(count as usize));
+        }
+    }
+
     /// Puts `values` in front, in amortized constant time for each.
     pub fn prepend(self, values: &[Value]) -> Result<()> {
         let count = values.len();
+        if self.len() < 16 {
+            return self.splice(0..0, values);
+        }
         if self.room_in_front() < count {
-            if self.len() < 16 {
-                return self.splice(0..0, values);
-            }
             self.relocate(count + self.len() / 2, self.len() + 4)?;
         }
         let layout = self.layout();

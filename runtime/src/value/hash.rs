@@ -3,11 +3,12 @@
 //! A removed entry stays as a gap until the entries next move, so positions are stable while no key is added.
 //! Nothing here checks for frozenness, iteration or defaults.
 
+use super::key::{self, identity_code};
+pub use super::key::{code, simple_code};
 use super::{handle, header};
 use crate::class::ClassId;
 use crate::gc::{self, Tracer};
-use crate::{Cx, Integer, Kind, Result, Str, Value, builtin, sym, vm};
-use std::hash::BuildHasher;
+use crate::{Cx, Kind, Result, Str, Value, builtin};
 
 handle!(Hash, Hash);
 
@@ -40,6 +41,7 @@ struct Layout {
 pub const ENTRIES_OFFSET: usize = 8;
 pub const LENGTH_OFFSET: usize = 24;
 pub const USED_OFFSET: usize = 28;
+pub const ITERATIONS_OFFSET: usize = std::mem::offset_of!(Layout, iterations);
 pub const ENTRY_WORDS: usize = size_of::<Entry>() / 8;
 const LARGEST_UNINDEXED: usize = 8;
 
@@ -49,44 +51,6 @@ pub const BY_IDENTITY: u32 = 1;
 pub const DEFAULT_IS_PROC: u32 = 2;
 /// Passes as keywords when it ends a splat.
 pub const RUBY2_KEYWORDS: u32 = 4;
-
-#[inline(always)]
-fn mix(bits: u64) -> u64 {
-    let product = u128::from(bits ^ vm().hash_seed) * 0x9e37_79b9_7f4a_7c15;
-    product as u64 ^ (product >> 64) as u64
-}
-
-/// The hash code of a key whose `hash` and `eql?` are built in.
-#[inline(always)]
-pub fn simple_code(key: Value) -> Option<u64> {
-    match key.kind() {
-        Kind::Immediate => Some(mix(key.bits())),
-        Kind::String => key.cast::<Str>().map(|string| vm().hasher.hash_one(string.bytes())),
-        Kind::Float => key.as_float().map(|float| mix((float + 0.0).to_bits())),
-        _ => key.as_bignum().map(|big| vm().hasher.hash_one(&*big)),
-    }
-}
-
-/// `eql?`, for a key that has a [`simple_code`] and is not identical to `other`.
-#[inline]
-fn simple_eql(key: Value, other: Value) -> bool {
-    match key.kind() {
-        Kind::Immediate => false,
-        Kind::String => key.cast::<Str>().zip(other.cast()).is_some_and(|(a, b)| a.same_text(b)),
-        Kind::Float => key.as_float().zip(other.as_float()).is_some_and(|(a, b)| a.to_bits() == b.to_bits() && a == b),
-        _ => key.as_bignum().zip(other.as_bignum()).is_some_and(|(a, b)| *a == *b),
-    }
-}
-
-/// The hash code of any key.
-#[inline]
-pub fn code(cx: Cx, key: Value) -> Result<u64> {
-    if let Some(code) = simple_code(key) {
-        return Ok(code);
-    }
-    let code: Integer = cx.convert(cx.call(key, sym!("hash"), &[])?)?;
-    Ok(simple_code(code.into()).unwrap_or_default())
-}
 
 impl Hash {
     #[inline(always)]
@@ -144,7 +108,9 @@ impl Hash {
     /// `keys` are distinct symbols.
     pub fn of_symbols(keys: &[Value], values: &[Value]) -> Hash {
         let hash = Hash::with_capacity(keys.len());
-        keys.iter().zip(values).for_each(|(&key, &value)| hash.append(Entry { key, value, code: mix(key.bits()) }));
+        for (&key, &value) in keys.iter().zip(values) {
+            hash.append(Entry { key, value, code: identity_code(key) });
+        }
         hash
     }
 
@@ -157,11 +123,17 @@ impl Hash {
 
     /// Takes the entries of `other` and its way of comparing.
     pub fn replace_entries(self, other: Hash) {
-        if self != other {
-            self.clear();
-            self.set_flag(BY_IDENTITY, other.has_flag(BY_IDENTITY));
-            other.entries().iter().filter(|entry| entry.key != Value::MISSING).for_each(|entry| self.append(*entry));
+        if self == other {
+            return;
         }
+        self.set_flag(BY_IDENTITY, other.has_flag(BY_IDENTITY));
+        if self.index().is_none() || other.len() < self.layout().capacity as usize / 4 {
+            self.clear();
+        }
+        if other.len() > self.layout().capacity as usize {
+            self.new_storage(other.len());
+        }
+        self.fill_with(other.entries());
     }
 
     #[inline(always)]
@@ -210,9 +182,9 @@ impl Hash {
     #[inline(always)]
     pub fn simple_code(self, key: Value) -> Option<u64> {
         if key.kind() == Kind::Immediate || self.has_flag(BY_IDENTITY) {
-            Some(mix(key.bits()))
+            Some(identity_code(key))
         } else {
-            simple_code(key)
+            key::known_code(key)
         }
     }
 
@@ -239,7 +211,7 @@ impl Hash {
     /// The position of a key that has the [`Hash::simple_code`] `code`.
     #[inline(always)]
     pub fn find_simple(self, key: Value, code: u64) -> Option<usize> {
-        let matches = |other| Ok(key == other || !self.has_flag(BY_IDENTITY) && simple_eql(key, other));
+        let matches = |other| Ok(key == other || !self.has_flag(BY_IDENTITY) && key::known_eql(key, other));
         self.search(code, matches).ok().flatten()
     }
 
@@ -249,9 +221,8 @@ impl Hash {
         if let Some(code) = self.simple_code(key) {
             return Ok((code, self.find_simple(key, code)));
         }
-        let code = code(cx, key)?;
-        let matches = |other| Ok(key == other || cx.call(key, sym!("eql?"), &[other])?.is_truthy());
-        Ok((code, self.search(code, matches)?))
+        let code = key::ask_code(cx, key)?;
+        Ok((code, self.search(code, |other| key::eql(cx, key, other))?))
     }
 
     #[inline]
@@ -259,7 +230,7 @@ impl Hash {
         Ok(self.find(cx, key)?.1.map(|position| self.value_at(position)))
     }
 
-    /// The value for a symbol, a number or a string. Other keys are not found.
+    /// The value for a symbol, a number or a string. A key that needs Ruby code is not found.
     #[inline]
     pub fn get_simple(self, key: impl Into<Value>) -> Option<Value> {
         let key = key.into();
@@ -285,8 +256,7 @@ impl Hash {
     #[inline]
     pub fn put(self, position: Option<usize>, code: u64, key: Value, value: Value) {
         if let Some(position) = position {
-            self.entries()[position].value = value;
-            return self.barrier(value);
+            return self.set_value_at(position, value);
         }
         let needs_copy = !key.is_frozen() && key.class_id() == builtin::STRING && !self.has_flag(BY_IDENTITY);
         let key = key.cast::<Str>().filter(|_| needs_copy).map_or(key, |string| string.duplicate().freeze());
@@ -303,45 +273,66 @@ impl Hash {
         unsafe { self.layout().entries.add(position as usize).write(entry) };
         self.layout().used += 1;
         self.layout().length += 1;
+        // The place of a gap is taken again, or a key that comes and goes would make its probe ever longer.
+        let has_gaps = self.layout().used != self.layout().length;
+        self.enter_in_index(position, |place| has_gaps && self.key_at(place as usize - 1) == Value::MISSING);
+        self.barrier(entry.key);
+        self.barrier(entry.value);
+    }
+
+    #[inline(always)]
+    fn enter_in_index(self, position: u32, is_free: impl Fn(u32) -> bool) {
         if let Some(index) = self.index() {
-            let mut place = entry.code as usize & (index.len() - 1);
-            while index[place] != 0 {
+            let mut place = self.entries()[position as usize].code as usize & (index.len() - 1);
+            while index[place] != 0 && !is_free(index[place]) {
                 place = (place + 1) & (index.len() - 1);
             }
             index[place] = position + 1;
         }
-        self.touch();
     }
 
     /// Moves the entries, without their gaps, to storage for at least `capacity`.
     #[cold]
     fn relocate(self, capacity: usize) {
+        let old = &*self.entries();
+        self.new_storage(capacity);
+        self.fill_with(old);
+    }
+
+    /// Must be followed by [`Hash::fill_with`].
+    fn new_storage(self, capacity: usize) {
         let capacity = capacity.next_power_of_two();
         let storage = |kind, bytes| gc::allocate_storage(kind, bytes).unwrap_or_else(|_| gc::out_of_memory()).0;
-        let old = &*self.entries();
         let layout = self.layout();
         layout.entries = storage(Kind::Values, capacity * size_of::<Entry>()).cast();
         layout.index =
             if capacity > LARGEST_UNINDEXED { storage(Kind::Bytes, capacity * 8).cast() } else { std::ptr::null_mut() };
         layout.capacity = capacity as u32;
-        self.clear_in_place();
-        old.iter().filter(|entry| entry.key != Value::MISSING).for_each(|entry| self.append(*entry));
-        self.touch();
     }
 
-    fn clear_in_place(self) {
+    /// Makes `entries`, without their gaps, the only ones. They lie in other storage.
+    fn fill_with(self, entries: &[Entry]) {
+        let mut count = 0;
+        for entry in entries.iter().filter(|entry| entry.key != Value::MISSING) {
+            assert!(count < self.layout().capacity);
+            // SAFETY: the storage has room for this one.
+            unsafe { self.layout().entries.add(count as usize).write(*entry) };
+            count += 1;
+        }
         let layout = self.layout();
-        (layout.length, layout.used, layout.first) = (0, 0, 0);
+        (layout.length, layout.used, layout.first) = (count, count, 0);
         if let Some(index) = self.index() {
             index.fill(0);
+            (0..count).for_each(|position| self.enter_in_index(position, |_| false));
         }
+        self.touch();
     }
 
     pub fn clear(self) {
         if self.index().is_some() {
             (self.layout().index, self.layout().capacity) = (std::ptr::null_mut(), 0);
         }
-        self.clear_in_place();
+        self.fill_with(&[]);
     }
 
     pub fn remove(self, cx: Cx, key: Value) -> Result<Option<Value>> {
@@ -374,6 +365,18 @@ impl Hash {
     #[inline(always)]
     pub fn value_at(self, position: usize) -> Value {
         self.entries()[position].value
+    }
+
+    #[inline(always)]
+    pub fn set_value_at(self, position: usize, value: Value) {
+        self.entries()[position].value = value;
+        self.barrier(value);
+    }
+
+    /// The key and the value at any position, if it holds an entry.
+    #[inline(always)]
+    pub fn entry_at(self, position: usize) -> Option<(Value, Value)> {
+        self.entries().get(position).filter(|entry| entry.key != Value::MISSING).map(|entry| (entry.key, entry.value))
     }
 
     /// Keys and values in order. Reads the hash afresh at each step, so it may change on the way.

@@ -13,6 +13,7 @@
 pub mod array;
 pub mod foreign;
 pub mod hash;
+pub mod key;
 pub mod number;
 pub mod object;
 pub mod raw;
