@@ -2,3 +2,4 @@
 
 pub mod encoding;
 pub mod range_bounds;
+pub mod regexp;

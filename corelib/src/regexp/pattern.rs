@@ -1,0 +1,197 @@
+//! What a Regexp means: its source, options and encoding, with a program for each encoding that it has met.
+//!
+//! Patterns hold no Ruby values. Recent ones are cached, so a Regexp that is built again is not compiled again.
+
+use super::dialect::translate;
+use super::engine::{self, Direction, Failure, Groups, Name, Program};
+use super::warn;
+use super::{FIXED_ENCODING, NO_ENCODING, SYNTAX_OPTIONS, display};
+use crate::encoding::{Charset, Text, compatibility_error};
+use rustc_hash::FxHashMap;
+use std::cell::{Cell, RefCell};
+use std::rc::Rc;
+use std::time::{Duration, Instant};
+use truby_runtime::error::argument_error;
+use truby_runtime::{Cx, Encoding, Result, Str, Unwind, builtin, class, gc, raise, sym, vm};
+
+const CACHED_PATTERNS: usize = 1024;
+/// How often a search may backtrack before it first stops to let signals, other threads and timeouts in.
+const FIRST_RETRIES: u64 = 1 << 20;
+
+pub struct Pattern {
+    pub source: Box<[u8]>,
+    pub encoding: Encoding,
+    pub options: u32,
+    pub names: Vec<Name>,
+    pub refers_to_groups: bool,
+    /// For subjects in the pattern's own encoding and for those that are all ASCII.
+    own: Program,
+    others: RefCell<Vec<(Encoding, Rc<Program>)>>,
+}
+
+type Key = (Box<[u8]>, Encoding, u32);
+
+#[derive(Default)]
+struct Cache(RefCell<FxHashMap<Key, Rc<Pattern>>>);
+
+/// `Regexp.timeout`.
+#[derive(Default)]
+pub struct DefaultTimeout(pub Cell<Option<Duration>>);
+
+fn regexp_error(problem: &str, source: &[u8], encoding: Encoding, options: u32) -> Unwind {
+    raise(builtin::REGEXP_ERROR, format!("{problem}: {}", display::literal(source, encoding, options).to_text()))
+}
+
+impl Pattern {
+    pub fn new(cx: Cx, source: Str, options: u32) -> Result<Rc<Pattern>> {
+        let cache = &vm().state::<Cache>().0;
+        let key = (source.bytes().into(), source.encoding(), options);
+        if let Some(known) = cache.borrow().get(&key) {
+            return Ok(known.clone());
+        }
+        let pattern = Pattern::compile(source, options);
+        let warnings = engine::take_warnings();
+        let pattern = Rc::new(pattern.map_err(|problem| regexp_error(&problem, &key.0, key.1, options))?);
+        gc::account(1024 + source.len() * 16);
+        for warning in &warnings {
+            let message = format!("{warning}: {}", display::literal(&key.0, key.1, 0).to_text());
+            warn(cx, sym!("warn"), &message)?;
+        }
+        if warnings.is_empty() {
+            let mut cache = cache.borrow_mut();
+            if cache.len() == CACHED_PATTERNS {
+                cache.clear();
+            }
+            cache.insert(key, pattern.clone());
+        }
+        Ok(pattern)
+    }
+
+    pub fn compile(source: Str, mut options: u32) -> std::result::Result<Pattern, String> {
+        let mut encoding = source.encoding();
+        if encoding.is_dummy() {
+            return Err("can't make regexp with dummy encoding".into());
+        }
+        if options & NO_ENCODING != 0 && encoding != Encoding::BINARY {
+            if !source.is_ascii() {
+                return Err("/.../n has a non escaped non ASCII character in non ASCII-8BIT script".into());
+            }
+            encoding = Encoding::BINARY;
+        }
+        if !encoding.is_ascii_compatible() && !source.is_valid() {
+            return Err("invalid multibyte character".into());
+        }
+        let plain = translate(source.bytes(), encoding, options, Encoding::US_ASCII)?;
+        let own = match plain.encoding {
+            Some(tied) if tied != encoding && options & (FIXED_ENCODING | NO_ENCODING) != 0 => {
+                return Err("incompatible character encoding".into());
+            }
+            Some(tied) => {
+                options |= FIXED_ENCODING;
+                tied
+            }
+            None if options & FIXED_ENCODING != 0 => encoding,
+            None => Encoding::US_ASCII,
+        };
+        let translation =
+            if own == Encoding::US_ASCII { plain } else { translate(source.bytes(), encoding, options, own)? };
+        let program = Program::compile(&translation.text, own, options & SYNTAX_OPTIONS)?;
+        Ok(Pattern {
+            source: source.bytes().into(),
+            encoding: own,
+            options,
+            names: program.names(),
+            refers_to_groups: translation.refers_to_groups,
+            own: program,
+            others: RefCell::default(),
+        })
+    }
+
+    /// The numbers of the groups that are called `name`.
+    pub fn groups_named(&self, name: &[u8]) -> Option<&[usize]> {
+        self.names.iter().find(|known| *known.0 == *name).map(|known| &*known.1)
+    }
+
+    /// The program for `subject`, unless that is the pattern's own.
+    #[inline]
+    fn other_program(&self, cx: Cx, subject: Str) -> Result<Option<Rc<Program>>> {
+        if subject.is_ascii() && self.encoding.is_ascii_compatible() {
+            return Ok(None);
+        }
+        subject.check_valid()?;
+        let encoding = subject.encoding();
+        if encoding == self.encoding {
+            return Ok(None);
+        }
+        if self.options & FIXED_ENCODING != 0 || !encoding.is_ascii_compatible() {
+            let (own, other) = (self.encoding.shown_name(), encoding.shown_name());
+            let message = format!("incompatible encoding regexp match ({own} regexp with {other} string)");
+            return Err(compatibility_error(message));
+        }
+        if let Some((_, known)) = self.others.borrow().iter().find(|(known, _)| *known == encoding) {
+            return Ok(Some(known.clone()));
+        }
+        let program = translate(&self.source, Encoding::US_ASCII, self.options, encoding)
+            .map_err(String::from)
+            .and_then(|translation| Program::compile(&translation.text, encoding, self.options & SYNTAX_OPTIONS))
+            .map_err(|problem| regexp_error(&problem, &self.source, self.encoding, self.options));
+        engine::take_warnings();
+        let program = Rc::new(program?);
+        self.others.borrow_mut().push((encoding, program.clone()));
+        if self.options & NO_ENCODING != 0 && encoding != Encoding::BINARY {
+            let message = format!("historical binary regexp match /.../n against {} string", encoding.shown_name());
+            unchanged_by(subject, || warn(cx, sym!("warn"), &message))?;
+            subject.check_valid()?;
+        }
+        Ok(Some(program))
+    }
+
+    /// A search that runs long is started again with twice the allowance, after a poll.
+    #[inline]
+    pub fn search(
+        &self,
+        cx: Cx,
+        subject: Str,
+        offset: usize,
+        way: Direction,
+        timeout: Option<Duration>,
+    ) -> Result<Option<Groups>> {
+        check_length(subject)?;
+        let (mut retries, mut started) = (FIRST_RETRIES, None);
+        loop {
+            let other = self.other_program(cx, subject)?;
+            if offset > subject.len() {
+                return Ok(None);
+            }
+            match other.as_deref().unwrap_or(&self.own).search(subject.bytes(), offset, way, retries) {
+                Ok(groups) => return Ok(groups),
+                Err(Failure::Other(problem)) => {
+                    return Err(regexp_error(&problem, &self.source, self.encoding, self.options));
+                }
+                Err(Failure::OutOfRetries) => retries = retries.saturating_mul(2),
+            }
+            let elapsed = started.get_or_insert_with(Instant::now).elapsed();
+            if timeout.or(vm().state::<DefaultTimeout>().0.get()).is_some_and(|timeout| elapsed > timeout) {
+                return Err(raise(class!("Regexp::TimeoutError"), "regexp match timeout"));
+            }
+            unchanged_by(subject, || cx.poll())?;
+        }
+    }
+}
+
+#[inline]
+pub fn check_length(subject: Str) -> Result<()> {
+    if subject.len() > engine::LONGEST_SUBJECT { Err(argument_error("string too long to match")) } else { Ok(()) }
+}
+
+/// Runs Ruby code in the middle of a search, whose offsets must stay inside `subject`.
+fn unchanged_by(subject: Str, run: impl FnOnce() -> Result<()>) -> Result<()> {
+    let before = (subject.len(), subject.encoding());
+    run()?;
+    if (subject.len(), subject.encoding()) == before { Ok(()) } else { Err(modified()) }
+}
+
+#[cold]
+pub fn modified() -> Unwind {
+    raise(builtin::RUNTIME_ERROR, "string modified")
+}
