@@ -1,5 +1,9 @@
 //! The core classes: Ruby source (`corelib/ruby`) over Rust primitives. Each primitive registers itself.
 
 pub mod encoding;
+pub mod float;
+pub mod integer;
+mod math;
+pub mod numeric;
 pub mod range_bounds;
 pub mod regexp;
