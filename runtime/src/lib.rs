@@ -17,6 +17,7 @@ pub mod code;
 pub mod convert;
 pub mod env;
 pub mod error;
+pub mod fork;
 pub mod frame;
 pub mod gc;
 pub mod global;

@@ -1,0 +1,197 @@
+class SecurityError < Exception; end # rubocop:disable Lint/InheritException
+class EOFError < IOError; end
+class NoMatchingPatternError < StandardError; end
+
+# The receiver of an error that may have none.
+def Primitive.receiver_of(error, receiver)
+  Primitive.has_field?(error, :__receiver) ? receiver : raise(ArgumentError, "no receiver is available")
+end
+
+def Primitive.key_of(error, key)
+  Primitive.has_field?(error, :__key) ? key : raise(ArgumentError, "no key is available")
+end
+
+class NameError
+  def initialize(message = nil, name = nil, receiver: (no_receiver = true))
+    super(message)
+    @name = name
+    @receiver = receiver unless no_receiver
+  end
+
+  def name = @name
+  def receiver = Primitive.receiver_of(self, @receiver)
+end
+
+class NoMethodError
+  def initialize(message = nil, name = nil, args = nil, private_call = false, **options)
+    super(message, name, **options)
+    @args = args
+    @private_call = private_call
+  end
+
+  def args = @args
+  def private_call? = @private_call ? true : false
+end
+
+class FrozenError
+  def initialize(message = nil, receiver: (no_receiver = true))
+    super(message)
+    @receiver = receiver unless no_receiver
+  end
+
+  def receiver = Primitive.receiver_of(self, @receiver)
+
+  # The runtime cannot run `inspect` as it raises, so it leaves the end of the message to be added here.
+  def to_s
+    if @frozen
+      Primitive.cache_field(self, :__frozen, false)
+      shown = Primitive.recursive(:frozen_error, @receiver) { |again| again ? " ..." : Primitive.inspect(@receiver) }
+      Primitive.cache_field(self, :__message, "#{@message}#{shown}")
+    end
+    super
+  end
+
+  def __message=(message)
+    @frozen = false
+    super
+  end
+end
+
+class KeyError
+  def initialize(message = nil, receiver: (no_receiver = true), key: (no_key = true))
+    super(message)
+    @receiver = receiver unless no_receiver
+    @key = key unless no_key
+  end
+
+  def receiver = Primitive.receiver_of(self, @receiver)
+  def key = Primitive.key_of(self, @key)
+end
+
+class NoMatchingPatternKeyError < NoMatchingPatternError
+  def initialize(message = nil, key: (no_key = true), matchee: (no_matchee = true))
+    super(message)
+    @key = key unless no_key
+    @matchee = matchee unless no_matchee
+  end
+
+  def key = Primitive.key_of(self, @key)
+  def matchee = Primitive.has_field?(self, :__matchee) ? @matchee : raise(ArgumentError, "no matchee is available")
+end
+
+class StopIteration
+  def result = @result
+
+  def __result=(result)
+    @result = result
+  end
+end
+
+class LocalJumpError
+  def reason = @reason
+  def exit_value = @exit_value
+end
+
+class LoadError
+  attr_reader :path
+end
+
+class SyntaxError
+  def initialize(message = "compile error") = super
+
+  def path = @path
+end
+
+class UncaughtThrowError < ArgumentError
+  def initialize(tag, value, message = nil)
+    super(message)
+    @tag = tag
+    @value = value
+  end
+
+  def tag = @tag
+  def value = @value
+  def to_s = @message ? super.sub("%p") { Primitive.inspect(@tag) } : super
+end
+
+class SystemExit
+  def initialize(*arguments)
+    @status = case arguments[0]
+              when true then arguments.shift && 0
+              when false then arguments.shift || 1
+              when Integer then arguments.shift
+              else 0
+              end
+    super(*arguments)
+  end
+
+  def status = @status
+  def success? = @status.nil? || @status == 0
+end
+
+class SignalException < Exception # rubocop:disable Lint/InheritException
+  def initialize(signal, name = (unnamed = true))
+    if (number = Integer.try_convert(signal))
+      raise ArgumentError, "invalid signal number (#{number})" unless number.between?(0, 65)
+
+      name = "SIG#{Signal.signame(number) || number}" if unnamed
+    else
+      raise ArgumentError, "wrong number of arguments (given 2, expected 1)" unless unnamed
+
+      name = (Symbol === signal ? signal.name : String.try_convert(signal)) || Primitive.to_int(signal)
+      name = name.delete_prefix("SIG")
+      number = Signal.list[name] or raise ArgumentError, "unsupported signal 'SIG#{name}'"
+      name = "SIG#{name}"
+    end
+    @signo = number
+    super(name)
+  end
+
+  def signo = @signo
+  def signm = message
+end
+
+class Interrupt < SignalException
+  def initialize(message = "Interrupt") = super(2, message)
+end
+
+class SystemCallError < StandardError
+  def self.new(*arguments, &)
+    return super unless Primitive.same?(self, SystemCallError)
+    raise ArgumentError, "wrong number of arguments (given 0, expected 1..3)" if arguments.empty?
+
+    message, number, function = arguments
+    message, number = nil, message if arguments.size == 1 && Integer === message
+    known = Primitive::ERRNO_CLASSES[Primitive.to_int(number)] unless number.nil?
+    known ? known.new(message, function) : super(message, number, function, *arguments.drop(3))
+  end
+
+  def self.===(other)
+    return true if super
+    return false if Primitive.same?(self, SystemCallError) || !Primitive.responds?(other, :errno)
+
+    other.errno == self::Errno
+  end
+
+  def initialize(message = nil, function = nil, generic_function = nil)
+    if Primitive.same?(Primitive.class_of(self), SystemCallError)
+      @errno = function
+      function = generic_function
+    else
+      @errno = Primitive.class_of(self)::Errno
+    end
+    text = @errno.nil? ? "unknown error" : Primitive.strerror(@errno)
+    super(message.nil? ? text : "#{text}#{" @ #{function}" if function} - #{Primitive.to_str(message)}")
+  end
+
+  def errno = @errno
+end
+
+module Errno; end
+
+Primitive::ERRNO_CLASSES = Primitive.define_errno_classes(Errno, SystemCallError)
+
+# Gives the result of a `Primitive.sys_*` call, unless that is a negated `errno`.
+def Primitive.check(result, detail = nil, function = nil)
+  Integer === result && result < 0 ? raise(SystemCallError.new(detail, -result, function)) : result
+end

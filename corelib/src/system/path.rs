@@ -1,0 +1,62 @@
+//! Paths as text. Each result has the encoding of the argument.
+
+use truby_runtime::convert::Exact;
+use truby_runtime::{Str, primitive};
+
+fn without_trailing_slashes(path: &[u8]) -> &[u8] {
+    &path[..path.iter().rposition(|&byte| byte != b'/').map_or(0, |last| last + 1)]
+}
+
+/// What precedes the last component, and that component.
+fn split(path: &[u8]) -> (&[u8], &[u8]) {
+    let trimmed = without_trailing_slashes(path);
+    match trimmed.iter().rposition(|&byte| byte == b'/') {
+        Some(slash) => trimmed.split_at(slash + 1),
+        None if trimmed.is_empty() => (&path[..path.len().min(1)], &path[..path.len().min(1)]),
+        None => (b"", trimmed),
+    }
+}
+
+#[primitive("Primitive.path_basename")]
+fn basename(path: Exact<Str>) -> Str {
+    Str::new(split(path.0.bytes()).1, path.0.encoding())
+}
+
+#[primitive("Primitive.path_dirname")]
+fn dirname(path: Exact<Str>) -> Str {
+    let parent = split(path.0.bytes()).0;
+    let directory = match without_trailing_slashes(parent) {
+        [] if parent.is_empty() => b".",
+        [] => b"/",
+        named => &named[named.iter().take_while(|&&byte| byte == b'/').count().saturating_sub(1)..],
+    };
+    Str::new(directory, path.0.encoding())
+}
+
+#[primitive("Primitive.path_extname")]
+fn extname(path: Exact<Str>) -> Str {
+    let name = split(path.0.bytes()).1;
+    let name = &name[name.iter().take_while(|&&byte| byte == b'.').count()..];
+    Str::new(&name[name.iter().rposition(|&byte| byte == b'.').unwrap_or(name.len())..], path.0.encoding())
+}
+
+/// An absolute path without `.`, `..` and repeated slashes, apart from those at its start.
+#[primitive("Primitive.path_normalize")]
+fn normalize(path: Exact<Str>) -> Str {
+    let bytes = path.0.bytes();
+    let (root, rest) = bytes.split_at(bytes.iter().take_while(|&&byte| byte == b'/').count());
+    let mut components = Vec::new();
+    for component in rest.split(|&byte| byte == b'/') {
+        match component {
+            b"" | b"." => {}
+            b".." => drop(components.pop()),
+            name => components.push(name),
+        }
+    }
+    Str::new(&[root, &components.join(&b'/')].concat(), path.0.encoding())
+}
+
+#[primitive("Primitive.has_null_byte?")]
+fn has_null_byte(text: Exact<Str>) -> bool {
+    text.0.bytes().contains(&0)
+}
