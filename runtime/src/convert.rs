@@ -48,12 +48,7 @@ impl Cx {
     #[cold]
     pub fn convert_with<T: Handle>(self, value: Value, method: Symbol, target: &str) -> Result<T> {
         let Some(result) = self.call_if_responds(value, method, &[])? else {
-            let implicit = matches!(
-                method.bytes(),
-                b"to_int" | b"to_str" | b"to_ary" | b"to_hash" | b"to_sym" | b"to_proc" | b"to_io"
-            );
-            let failure = if implicit { "no implicit conversion of" } else { "can't convert" };
-            return Err(type_error(format!("{failure} {} into {target}", type_name(value))));
+            return Err(crate::error::inconvertible(value, method, target));
         };
         result.cast().ok_or_else(|| wrong_result(value, method, target, result))
     }

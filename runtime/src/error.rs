@@ -51,6 +51,15 @@ pub fn frozen(receiver: Value) -> Unwind {
     raise_with(builtin::FROZEN_ERROR, message, &[(sym!("%receiver"), receiver), (sym!("%frozen"), Value::TRUE)])
 }
 
+/// For a value that lacks the `method` that would convert it to a `target`.
+#[cold]
+pub fn inconvertible(value: Value, method: Symbol, target: &str) -> Unwind {
+    let implicit =
+        matches!(method.bytes(), b"to_int" | b"to_str" | b"to_ary" | b"to_hash" | b"to_sym" | b"to_proc" | b"to_io");
+    let failure = if implicit { "no implicit conversion of" } else { "can't convert" };
+    type_error(format!("{failure} {} into {target}", type_name(value)))
+}
+
 /// `most` is `usize::MAX` when there is no limit.
 pub fn arity_message(given: usize, least: usize, most: usize) -> String {
     let expected = match most {

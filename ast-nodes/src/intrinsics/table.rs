@@ -151,6 +151,6 @@ intrinsics! {
         Class ["Kernel#class"] Any;
         RespondTo ["Kernel#respond_to?"] Any;
         Freeze ["Kernel#freeze", "Kernel#__freeze"] Any;
-        IsFrozen ["Kernel#frozen?"] Any;
+        IsFrozen ["Kernel#frozen?", "BasicObject#__frozen?"] Any;
     }
 }

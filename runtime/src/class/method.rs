@@ -47,6 +47,8 @@ pub struct MethodData {
     pub body: Body,
     /// The index of the intrinsic that stands in for the body where it can.
     pub intrinsic: Cell<Option<u16>>,
+    /// For an attribute: the code and line that defined it.
+    pub location: Cell<Option<(&'static Code, i32)>>,
     /// Holds while this entry lives.
     pub alive: Renewable,
 }
@@ -88,7 +90,7 @@ impl Method {
         {
             code.owner.set(Some(crate::gc::keep(owner)));
         }
-        let (intrinsic, alive) = Default::default();
+        let (intrinsic, location, alive) = Default::default();
         let data = MethodData {
             name,
             original_name: name,
@@ -98,6 +100,7 @@ impl Method {
             visibility,
             body,
             intrinsic,
+            location,
             alive,
         };
         Gc::new(builtin::INTERNAL, data)
@@ -105,7 +108,8 @@ impl Method {
 
     /// A new entry like this one, after `change`.
     pub fn changed(self, change: impl FnOnce(&mut MethodData)) -> Method {
-        let mut data = MethodData { intrinsic: self.intrinsic.clone(), alive: Renewable::default(), ..*self };
+        let (intrinsic, location) = (self.intrinsic.clone(), self.location.clone());
+        let mut data = MethodData { intrinsic, location, alive: Renewable::default(), ..*self };
         change(&mut data);
         Gc::new(builtin::INTERNAL, data)
     }

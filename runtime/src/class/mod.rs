@@ -272,6 +272,11 @@ impl Class {
         self.superclasses().flat_map(|class| (0..).map_while(move |index| class.chain.read().get(index).copied()))
     }
 
+    /// The ancestors that the superclass does not give: prepended modules, this, included modules.
+    pub fn own_ancestors(self) -> Vec<Class> {
+        self.chain.read().clone()
+    }
+
     pub fn inherits(self, other: Class) -> bool {
         if other.is_module() {
             self.superclasses().any(|class| class.chain.read().contains(&other))

@@ -1,0 +1,38 @@
+module Comparable
+  def ==(other)
+    return true if Primitive.same?(self, other)
+
+    result = Primitive.recursive(:==, self, other) { |is_recursive| is_recursive ? nil : self <=> other }
+    Primitive.same?(result, nil) ? false : Primitive.order(result, self, other) == 0
+  end
+
+  def <(other) = Primitive.compare(self, other) < 0
+  def <=(other) = Primitive.compare(self, other) <= 0
+  def >(other) = Primitive.compare(self, other) > 0
+  def >=(other) = Primitive.compare(self, other) >= 0
+
+  def between?(min, max) = Primitive.compare(self, min) >= 0 && Primitive.compare(self, max) <= 0
+
+  def clamp(min, max = (absent = true))
+    return __clamp(min, max) unless absent
+    raise TypeError, "wrong argument type #{Primitive.type_name(min)} (expected Range)" unless Range === min
+    raise ArgumentError, "cannot clamp with an exclusive range" if min.exclude_end? && !Primitive.same?(min.end, nil)
+
+    __clamp(min.begin, min.end)
+  end
+
+  def __clamp(min, max)
+    has_min = !Primitive.same?(min, nil)
+    has_max = !Primitive.same?(max, nil)
+    if has_min && has_max && Primitive.compare(min, max) > 0
+      raise ArgumentError, "min argument must be less than or equal to max argument"
+    end
+
+    if has_min
+      order = Primitive.compare(self, min)
+      return self if order == 0
+      return min if order < 0
+    end
+    has_max && Primitive.compare(self, max) > 0 ? max : self
+  end
+end

@@ -1,0 +1,37 @@
+module Warning
+  @categories = { deprecated: false, experimental: true, performance: false, strict_unused_block: false }
+
+  def warn(message, category: nil)
+    unless String === message
+      raise TypeError, "wrong argument type #{Primitive.type_name(message)} (expected String)"
+    end
+    unless message.encoding.ascii_compatible?
+      raise Encoding::CompatibilityError, "ASCII incompatible encoding: #{message.encoding}"
+    end
+
+    $stderr.write(message) if Primitive.same?(category, nil) || Warning.__enabled?(category)
+    nil
+  end
+
+  extend self
+
+  class << self
+    def __enabled?(category)
+      unless Symbol === category
+        raise TypeError, "wrong argument type #{Primitive.type_name(category)} (expected Symbol)"
+      end
+      raise ArgumentError, "unknown category: #{category}" unless @categories.key?(category)
+
+      @categories[category]
+    end
+
+    def [](category) = __enabled?(category)
+
+    def []=(category, enabled)
+      __enabled?(category)
+      @categories[category] = enabled ? true : false
+    end
+
+    def categories = @categories.keys
+  end
+end
