@@ -154,6 +154,6 @@ fn has_sign_bit(this: f64) -> bool {
 }
 
 #[primitive("Float#hash")]
-fn hash(this: Value) -> Option<i64> {
-    truby_runtime::value::hash::simple_code(this).map(|code| code as i64 >> 1)
+fn hash(this: Value) -> Option<Value> {
+    truby_runtime::value::key::simple_code(this).map(truby_runtime::value::key::hash_of_code)
 }

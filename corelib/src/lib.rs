@@ -1,11 +1,14 @@
 //! The core classes: Ruby source (`corelib/ruby`) over Rust primitives. Each primitive registers itself.
 
+mod array;
 pub mod class;
 pub mod conversion;
+mod elements;
 pub mod encoding;
 mod exception;
 pub mod float;
 mod global;
+mod hash;
 pub mod integer;
 mod math;
 pub mod method;
@@ -13,6 +16,7 @@ pub mod module;
 pub mod name;
 pub mod numeric;
 pub mod object;
+mod pack;
 pub mod proc;
 pub mod range_bounds;
 pub mod recursion;

@@ -1,8 +1,9 @@
 //! `dup` and `clone`: allocate, copy the fields, and let `initialize_copy` do the rest.
 
 use crate::class::{allocate, singleton_class};
+use crate::elements::has_core_method;
 use truby_runtime::error::{argument_error, type_error};
-use truby_runtime::{Args, Class, Cx, Hash, Keywords, Kind, Proc, Result, Value, primitive, sym};
+use truby_runtime::{Args, Class, Cx, Hash, Keywords, Kind, Proc, Result, Value, builtin, primitive, sym};
 
 /// Whether a value is its own copy.
 fn is_unique(value: Value) -> bool {
@@ -25,10 +26,24 @@ fn blank_copy(cx: Cx, original: Value) -> Result {
     Ok(copy)
 }
 
+/// The copy of an Array or a Hash, if the usual steps would run only the core's methods.
+fn copy_collection(original: Value) -> Option<Value> {
+    [builtin::ARRAY, builtin::HASH].contains(&original.class_id()).then_some(())?;
+    let is_core = |name| has_core_method(original, name);
+    (is_core(sym!("initialize_dup")) && is_core(sym!("initialize_copy"))).then_some(())?;
+    let array = original.cast().map(|array| crate::array::copy(array).into());
+    let copy: Value = array.or_else(|| Some(crate::hash::full_copy(original.cast()?).into()))?;
+    copy.copy_fields(original);
+    Some(copy)
+}
+
 #[primitive("Kernel#dup")]
 pub fn dup(cx: Cx, this: Value) -> Result {
     if is_unique(this) {
         return Ok(this);
+    }
+    if let Some(copy) = copy_collection(this) {
+        return Ok(copy);
     }
     let copy = blank_copy(cx, this)?;
     cx.call(copy, sym!("initialize_dup"), &[this])?;

@@ -260,7 +260,20 @@ impl Hash {
         }
         let needs_copy = !key.is_frozen() && key.class_id() == builtin::STRING && !self.has_flag(BY_IDENTITY);
         let key = key.cast::<Str>().filter(|_| needs_copy).map_or(key, |string| string.duplicate().freeze());
+        self.add(code, key, value);
+    }
+
+    /// Adds a key that a search has just not found, as it is.
+    #[inline]
+    pub fn add(self, code: u64, key: Value, value: Value) {
         self.append(Entry { key, value, code });
+    }
+
+    /// Makes room for `capacity` entries in all, which may move them.
+    pub fn reserve(self, capacity: usize) {
+        if capacity > self.layout().capacity as usize {
+            self.relocate(capacity);
+        }
     }
 
     #[inline]

@@ -103,8 +103,8 @@ pub fn ask_code(cx: Cx, key: Value) -> Result<u64> {
 /// Identity or `eql?`.
 #[inline]
 pub fn eql(cx: Cx, key: Value, other: Value) -> Result<bool> {
-    if key == other || key.kind() == Kind::Immediate {
-        return Ok(key == other);
+    if key == other || !key.is_pointer() || key.class_id() == builtin::STRING {
+        return Ok(key == other || known_eql(key, other));
     }
     Ok(cx.call(key, sym!("eql?"), &[other])?.is_truthy())
 }

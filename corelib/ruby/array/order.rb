@@ -1,0 +1,102 @@
+# Sorting an Array, and its least and greatest elements.
+class Array
+  def sort(&block)
+    sorted = __copy
+    return sorted.__merge_sort { |a, b| Primitive.order(yield(a, b), a, b) > 0 } if block
+
+    sorted.__sort_built_in ? sorted : sorted.__merge_sort { |a, b| Primitive.compare(a, b) > 0 }
+  end
+  alias __sort sort
+
+  def sort!(&block)
+    Primitive.check_frozen(self)
+    __replace(__sort(&block))
+  end
+
+  def sort_by!(&block)
+    return enum_for(:sort_by!) { size } unless block_given?
+
+    Primitive.check_frozen(self)
+    size > 1 ? __replace(sort_by(&block)) : self
+  end
+
+  # A stable sort that uses up this Array. The block says whether two elements are out of order, and may lie.
+  # Each round cuts the elements into `parts` runs of nearly equal length, and merges each from its two halves.
+  def __merge_sort
+    count = size
+    from = self
+    to = __copy
+    depth = (count - 1).bit_length
+    while count > 1 && depth > 0
+      depth -= 1
+      part = place = 0
+      while place < count
+        left = place
+        right = middle = ((2 * part) + 1) * count >> (depth + 1)
+        stop = (part += 1) * count >> depth
+        while place < stop
+          if left == middle || (right < stop && yield(from[left], from[right]))
+            to[place] = from[right]
+            right += 1
+          else
+            to[place] = from[left]
+            left += 1
+          end
+          place += 1
+        end
+      end
+      from, to = to, from
+    end
+    from
+  end
+
+  def max(count = nil, &block)
+    return __sort(&block).reverse!.first(__wanted(count)) unless count.nil?
+
+    best = self[0]
+    index = 1
+    while index < size
+      element = self[index]
+      best = element if block_given? ? Primitive.order(yield(element, best), element, best) > 0 : __above?(element, best)
+      index += 1
+    end
+    best
+  end
+
+  def min(count = nil, &block)
+    return __sort(&block).first(__wanted(count)) unless count.nil?
+
+    best = self[0]
+    index = 1
+    while index < size
+      element = self[index]
+      best = element if block_given? ? Primitive.order(yield(element, best), element, best) < 0 : __below?(element, best)
+      index += 1
+    end
+    best
+  end
+
+  def minmax = block_given? ? super : [min, max]
+
+  # Among Floats, NaN is passed over.
+  def __above?(element, best)
+    return element > best if Integer === element && Integer === best
+    return element > best || best.nan? if Float === element && Float === best
+
+    Primitive.compare(best, element) < 0
+  end
+
+  def __below?(element, best)
+    return element < best if Integer === element && Integer === best
+    return element < best || best.nan? if Float === element && Float === best
+
+    Primitive.compare(best, element) > 0
+  end
+
+  def __wanted(count)
+    count = Primitive.to_long(count)
+    raise ArgumentError, "negative size (#{count})" if count < 0
+
+    count
+  end
+end

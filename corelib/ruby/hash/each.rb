@@ -1,0 +1,71 @@
+# Walking the entries of a Hash, and searching them. No key can be added meanwhile, so positions stay as they are.
+class Hash
+  # Yields each key and value, with the position of their entry.
+  def __each
+    __count_iterations(1)
+    begin
+      position = 0
+      while (position = __next_position(position))
+        yield __key_at(position), __value_at(position), position
+        position += 1
+      end
+      self
+    ensure
+      __count_iterations(-1)
+    end
+  end
+
+  def each_pair
+    return enum_for(__callee__) { size } unless block_given?
+
+    __each { |key, value| yield [key, value] }
+  end
+  alias each each_pair
+
+  def each_key
+    return enum_for(:each_key) { size } unless block_given?
+
+    __each { |key, _value| yield key }
+  end
+
+  def each_value
+    return enum_for(:each_value) { size } unless block_given?
+
+    __each { |_key, value| yield value }
+  end
+
+  def any?(pattern = (no_pattern = true), &block)
+    return !empty? if no_pattern && !block
+
+    Primitive.warn("given block not used") if block && !no_pattern && !empty?
+    spreads = block&.lambda? && block.arity > 1
+    __each do |key, value|
+      return true if no_pattern ? (spreads ? yield(key, value) : yield([key, value])) : pattern === [key, value]
+    end
+    false
+  end
+
+  def key(wanted)
+    __each { |key, value| return key if Primitive.equal(value, wanted) }
+    nil
+  end
+
+  def value?(wanted)
+    __each { |_key, value| return true if Primitive.equal(value, wanted) }
+    false
+  end
+  alias has_value? value?
+
+  def assoc(wanted)
+    found = __lookup(wanted, :__absent)
+    return [wanted, found] unless Primitive.same?(found, :__absent)
+
+    __each { |key, value| return [key, value] if Primitive.equal(wanted, key) } unless compare_by_identity?
+    nil
+  end
+
+  def rassoc(wanted)
+    __each { |key, value| return [key, value] if Primitive.equal(wanted, value) }
+    nil
+  end
+end

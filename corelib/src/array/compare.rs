@@ -1,0 +1,89 @@
+//! Equality, hashing and order of Arrays, and sorting those that hold one built-in type.
+
+use super::as_array;
+use crate::elements::{CYCLIC_CODE, Likeness, fold_codes, has_core_method, known_order};
+use crate::recursion::recursive;
+use std::cmp::Ordering;
+use truby_runtime::value::key;
+use truby_runtime::{Array, Cx, Result, Str, Value, builtin, primitive, sym};
+
+fn alike(cx: Cx, likeness: Likeness, a: Array, b: Array) -> Result<bool> {
+    if a == b || a.len() != b.len() {
+        return Ok(a == b);
+    }
+    let answers = a.as_slice().iter().zip(b.as_slice()).map(|(&a, &b)| likeness.known(a, b));
+    let Some((start, answer)) = answers.enumerate().find(|&(_, answer)| answer != Some(true)) else { return Ok(true) };
+    if answer.is_some() {
+        return Ok(false);
+    }
+    recursive(likeness.name(), *a, *b, |is_recursive| {
+        for (a, b) in a.iter().zip(b.iter()).skip(start).take_while(|_| !is_recursive) {
+            if !likeness.holds(cx, a, b)? {
+                return Ok(false);
+            }
+        }
+        Ok(a.len() == b.len())
+    })
+}
+
+#[primitive("Array#==")]
+fn equal(cx: Cx, this: Array, other: Value) -> Result<bool> {
+    match other.cast() {
+        Some(other) => alike(cx, Likeness::Equal, this, other),
+        None => Likeness::Equal.ask_other(cx, *this, other, sym!("to_ary")),
+    }
+}
+
+#[primitive("Array#eql?")]
+fn eql(cx: Cx, this: Array, other: Value) -> Result<bool> {
+    other.cast().map_or(Ok(false), |other| alike(cx, Likeness::Eql, this, other))
+}
+
+#[primitive("Array#hash")]
+fn hash(cx: Cx, this: Array) -> Result {
+    let fold =
+        |is_recursive| if is_recursive { Ok(CYCLIC_CODE) } else { fold_codes(cx, this.len() as u64, this.iter()) };
+    key::known_code(*this).map_or_else(|| recursive(sym!("hash"), *this, Value::NIL, fold), Ok).map(key::hash_of_code)
+}
+
+#[primitive("Array#<=>")]
+fn order(cx: Cx, this: Array, other: Value) -> Result {
+    let Some(other) = as_array(cx, other)? else { return Ok(Value::NIL) };
+    let by_length = || this.len().cmp(&other.len());
+    let answers = this.as_slice().iter().zip(other.as_slice()).map(|(&a, &b)| known_order(a, b));
+    let start = match answers.enumerate().find(|&(_, answer)| answer != Some(Ordering::Equal)) {
+        Some((_, Some(order))) => return Ok((order as i64).into()),
+        Some((start, None)) if this != other => start,
+        _ => return Ok((by_length() as i64).into()),
+    };
+    recursive(sym!("<=>"), *this, *other, |is_recursive| {
+        for (a, b) in this.iter().zip(other.iter()).skip(start).take_while(|_| !is_recursive) {
+            let answer = cx.call(a, sym!("<=>"), &[b])?;
+            if answer != Value::fixnum(0) {
+                return Ok(answer);
+            }
+        }
+        Ok((by_length() as i64).into())
+    })
+}
+
+/// Sorts in place, if the order of the elements is built in and total. Answers whether it was.
+#[primitive("Array#__sort_built_in")]
+fn sort_built_in(this: Array) -> bool {
+    let [first, _, ..] = *this.as_slice() else { return true };
+    let all = |test: &dyn Fn(Value) -> bool| this.as_slice().iter().all(|&value| test(value));
+    let encoding = first.cast::<Str>().map(Str::encoding);
+    let is_text = |string: Str| string.class_id() == builtin::STRING && Some(string.encoding()) == encoding;
+    if !has_core_method(first, sym!("<=>")) {
+        return false;
+    } else if all(&|value| value.as_fixnum().is_some()) {
+        this.modify(|values| values.sort_unstable_by_key(|value| value.bits() as i64));
+    } else if all(&|value| value.as_float().is_some_and(|float| !float.is_nan())) {
+        this.modify(|values| values.sort_by(|a, b| a.as_float().partial_cmp(&b.as_float()).unwrap_or(Ordering::Equal)));
+    } else if all(&|value| value.cast().is_some_and(is_text)) {
+        this.modify(|values| values.sort_by_key(|value| value.cast().map(Str::bytes)));
+    } else {
+        return false;
+    }
+    true
+}
