@@ -23,3 +23,4 @@ pub mod recursion;
 pub mod regexp;
 mod system;
 pub mod warning;
+pub mod time;

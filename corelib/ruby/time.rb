@@ -1,0 +1,139 @@
+# frozen_string_literal: true
+
+# A Time is an exact number of nanoseconds since 1970 (@nanos: an Integer, or a Rational if it is finer), shown in a
+# zone. @kind is :utc, :local, :fixed or :object; @zone is an abbreviation, a zone object or nil.
+class Time
+  include Comparable
+
+  def __nanos = @nanos || raise(TypeError, "uninitialized Time")
+  def __kind = @kind
+  def __zone = @zone
+  def __seconds = __nanos.div(1_000_000_000)
+  def __clock = (__nanos + (@offset * 1_000_000_000)).div(1_000_000_000)
+  def __fraction = (__nanos + (@offset * 1_000_000_000)) % 1_000_000_000
+
+  def to_i = __seconds
+  def to_r = Rational(__nanos, 1_000_000_000)
+  def to_f = __nanos.fdiv(1_000_000_000)
+  def nsec = (__nanos % 1_000_000_000).floor
+  def usec = (__nanos % 1_000_000_000).div(1000)
+  def subsec = Primitive.simplest(Rational(__nanos % 1_000_000_000, 1_000_000_000))
+  alias tv_sec to_i
+  alias tv_nsec nsec
+  alias tv_usec usec
+
+  def year = Primitive.date_at(__clock)[0]
+  def month = Primitive.date_at(__clock)[1]
+  def day = Primitive.date_at(__clock)[2]
+  def yday = Primitive.date_at(__clock)[3]
+  def wday = ((__clock / 86_400) + 4) % 7
+  def hour = __clock / 3600 % 24
+  def min = __clock / 60 % 60
+  def sec = __clock % 60
+  alias mon month
+  alias mday day
+
+  def sunday? = wday == 0
+  def monday? = wday == 1
+  def tuesday? = wday == 2
+  def wednesday? = wday == 3
+  def thursday? = wday == 4
+  def friday? = wday == 5
+  def saturday? = wday == 6
+
+  def to_a = [sec, min, hour, day, month, year, wday, yday, dst?, zone]
+
+  def deconstruct_keys(keys)
+    unless nil.equal?(keys) || Array === keys
+      raise TypeError, "wrong argument type #{Primitive.type_name(keys)} (expected Array or nil)"
+    end
+
+    all = { year:, month:, day:, yday:, wday:, hour:, min:, sec:, subsec:, dst: dst?, zone: }
+    keys ? all.slice(*keys.take_while { |key| Symbol === key }) : all
+  end
+
+  def +(other)
+    raise TypeError, "time + time?" if Time === other
+
+    __moved_to(Time, __nanos + Primitive.nanoseconds(other))
+  end
+
+  def -(other)
+    return (__nanos - other.__nanos).fdiv(1_000_000_000) if Time === other
+
+    __moved_to(Time, __nanos - Primitive.nanoseconds(other))
+  end
+
+  def round(digits = nil) = __to_multiple(digits) { |step| __nanos + Rational(step, 2) }
+  def floor(digits = nil) = __to_multiple(digits) { __nanos }
+  def ceil(digits = nil) = __to_multiple(digits) { |step| __nanos + (-__nanos % step) }
+
+  def __to_multiple(digits)
+    digits = digits.nil? ? 0 : Primitive.to_long(digits)
+    raise ArgumentError, "negative ndigits given" if digits < 0
+
+    step = 10**(9 - digits)
+    __moved_to(Time, yield(step).div(step) * step)
+  end
+
+  def <=>(other)
+    return __nanos <=> other.__nanos if Time === other
+
+    Primitive.recursive(:compare_time, self, other) do |is_recursive|
+      result = other <=> self if !is_recursive && Primitive.responds?(other, :<=>)
+      result && -Primitive.order(result, self, other)
+    end
+  end
+
+  def eql?(other) = Time === other && __nanos == other.__nanos
+  def hash = __nanos.hash
+
+  def strftime(format) = Primitive.strftime(self, format, __clock, @offset.round, @kind == :utc)
+  alias __strftime strftime
+
+  def __subsecond_digits(count) = (__fraction * (10**count)).div(1_000_000_000)
+  def __ascii(format) = __strftime(format).force_encoding(Encoding::US_ASCII)
+
+  def to_s = __ascii(@kind == :utc ? "%F %T UTC" : "%F %T %z")
+  def ctime = __ascii("%c")
+  alias asctime ctime
+
+  def inspect
+    fraction = __nanos % 1_000_000_000
+    subsecond =
+      if fraction == 0 then ""
+      elsif Integer === fraction then ".#{fraction.to_s.rjust(9, "0").sub(/0+\z/, "")}"
+      else " #{subsec}"
+      end
+    seconds = @offset.round.abs % 60
+    offset = @kind == :utc ? "UTC" : "%z#{seconds.to_s.rjust(2, "0") unless seconds == 0}"
+    __ascii("%F %T#{subsecond} #{offset}")
+  end
+
+  def xmlschema(digits = 0)
+    digits = Primitive.to_long(digits)
+    __ascii("%FT%T#{".%#{digits}N" if digits > 0}#{@kind == :utc ? "Z" : "%:z"}")
+  end
+  alias iso8601 xmlschema
+end
+
+# A Rational that is whole, as an Integer.
+def Primitive.simplest(number) = Integer === number || number.denominator != 1 ? number : number.numerator
+
+def Primitive.nanoseconds(seconds) = (Integer === seconds ? seconds : Primitive.exact(seconds)) * 1_000_000_000
+
+# A number as an Integer or a Rational.
+def Primitive.exact(number)
+  case number
+  when Integer, Rational then return Primitive.simplest(number)
+  when nil, String then nil
+  else
+    if Primitive.responds?(number, :to_r)
+      exact = number.to_r if Primitive.responds?(number, :to_int)
+    else
+      exact = Primitive.try_convert(number, Integer, :to_int)
+    end
+    return Primitive.simplest(exact) if Integer === exact || Rational === exact
+  end
+  raise TypeError, "can't convert #{Primitive.type_name(number)} into an exact number"
+end

@@ -1,0 +1,137 @@
+# frozen_string_literal: true
+
+# The zone that a Time is shown in. A "place" is :utc, :local, an offset in seconds, or a zone object.
+class Time
+  def utc? = __nanos && @kind == :utc
+  def utc_offset = __nanos && @offset
+  def zone = __nanos && (String === @zone ? @zone.dup : @zone)
+  alias gmt? utc?
+  alias gmt_offset utc_offset
+  alias gmtoff utc_offset
+
+  def dst?
+    return __nanos && @dst unless @kind == :object
+
+    Primitive.responds?(@zone, :dst?) && @zone.dst?(Primitive.utc_time(__clock)) ? true : false
+  end
+  alias isdst dst?
+
+  def utc = @kind == :utc ? self : __set(__nanos, :utc)
+  def getutc = Primitive.class_of(self).__new_instance.__set(__nanos, :utc)
+  alias gmtime utc
+  alias getgm getutc
+
+  def localtime(zone = nil)
+    return self if zone.nil? && (@kind == :local || @kind == :object)
+
+    __set(__nanos, Primitive.class_of(self).__place(zone, :utc_to_local))
+  end
+
+  def getlocal(zone = nil)
+    type = Primitive.class_of(self)
+    type.__new_instance.__set(__nanos, type.__place(zone, :utc_to_local))
+  end
+
+  # For %Z.
+  def __abbreviation
+    return @zone unless @kind == :object
+
+    time = Primitive.utc_time(__seconds)
+    if Primitive.responds?(@zone, :abbr) then @zone.abbr(time)
+    elsif Primitive.responds?(@zone, :strftime) then @zone.strftime("%Z", time)
+    elsif Primitive.responds?(@zone, :name) then @zone.name
+    end
+  end
+
+  # A new instance of `type` in the same zone.
+  def __moved_to(type, nanos)
+    type.__new_instance.__set(nanos, @kind == :object ? @zone : (@kind == :fixed ? @offset : @kind))
+  end
+
+  def __set(nanos, place)
+    nanos = Primitive.simplest(nanos)
+    case place
+    when :local then __fill(nanos, :local, *Primitive.local_zone_at(nanos.div(1_000_000_000)))
+    when :utc then __fill(nanos, :utc, 0, :UTC.name, false)
+    when Integer, Rational then __fill(nanos, :fixed, place, nil, false)
+    else
+      seconds = nanos.div(1_000_000_000)
+      offset = Primitive.seconds_shown(place.utc_to_local(Primitive.utc_time(seconds))) - seconds
+      __fill(nanos, :object, Primitive.check_utc_offset(offset), place, false)
+    end
+  end
+
+  def __fill(nanos, kind, offset, zone, dst)
+    @nanos = nanos
+    @kind = kind
+    @offset = offset
+    @zone = zone
+    @dst = dst
+    self
+  end
+
+  # Becomes the moment at which a clock in `place` shows `clock` seconds and `nanos`. If it does so twice, the later
+  # one counts only when `dst` is false.
+  def __set_clock(clock, nanos, place, dst = nil)
+    offset =
+      case place
+      when :local then Primitive.local_offset_showing(clock, dst)
+      when :utc then 0
+      when Integer, Rational then place
+      else
+        utc = place.local_to_utc(Primitive.utc_time(clock))
+        offset = Primitive.check_utc_offset(clock - (Time === utc ? utc.__seconds : Primitive.seconds_shown(utc)))
+        return __fill(Primitive.simplest(((clock - offset) * 1_000_000_000) + nanos), :object, offset, place, false)
+      end
+    __set(((clock - offset) * 1_000_000_000) + nanos, place)
+  end
+
+  # The place that a zone argument names. A zone object must have the method `conversion`.
+  def self.__place(zone, conversion)
+    return :local if nil.equal?(zone)
+    return zone if !(Integer === zone) && !(String === zone) && Primitive.responds?(zone, conversion)
+
+    text = Primitive.try_convert(zone, String, :to_str)
+    return Primitive.check_utc_offset(Primitive.exact(zone)) unless text
+
+    place = Primitive.parse_utc_offset(text) || __find_zone(text)
+    place or raise ArgumentError, %("+HH:MM", "-HH:MM", "UTC" or "A".."I","K".."Z" expected for utc_offset: #{text.b})
+  end
+
+  def self.__find_zone(name) = (find_timezone(name) if Primitive.responds?(self, :find_timezone))
+end
+
+def Primitive.utc_time(seconds) = Time.__new_instance.__set(seconds * 1_000_000_000, :utc)
+
+def Primitive.check_utc_offset(offset)
+  offset.abs < 86_400 ? offset : raise(ArgumentError, "utc_offset out of range")
+end
+
+def Primitive.parse_utc_offset(text)
+  return unless text.ascii_only?
+  return :utc if text == "Z" || text.casecmp?("UTC")
+  return ("YXWVUTSRQPONZABCDEFGHIKLM".index(text) - 12) * 3600 if /\A[A-IK-Y]\z/.match?(text)
+  return unless /\A[-+]\d\d(?:(:?)[0-5]\d(?:\1[0-5]\d)?)?\z/.match?(text)
+
+  digits = text.delete("^0-9").ljust(6, "0")
+  offset = Primitive.check_utc_offset((digits[0, 2].to_i * 3600) + (digits[2, 2].to_i * 60) + digits[4, 2].to_i)
+  return offset if text.start_with?("+")
+
+  offset == 0 ? :utc : -offset
+end
+
+# What a zone object answered with, as the seconds that its clock shows.
+def Primitive.seconds_shown(time)
+  return time.__clock if Time === time
+  return Primitive.to_int(time.to_i) unless Primitive.responds?(time, :mday)
+
+  Primitive.clock_seconds(time.year, time.mon, time.mday, time.hour, time.min, time.sec)
+end
+
+def Primitive.local_offset_showing(clock, dst)
+  earlier = Primitive.local_zone_at(clock - 86_400)[0]
+  later = Primitive.local_zone_at(clock + 86_400)[0]
+  return earlier if earlier == later || Primitive.local_zone_at(clock - later)[0] != later
+
+  dst == false || Primitive.local_zone_at(clock - earlier)[0] != earlier ? later : earlier
+end

@@ -1,0 +1,231 @@
+//! `Time#strftime`. A format is parsed once, and kept.
+
+use super::Civil;
+use pest::Parser;
+use pest::iterators::Pair;
+use rustc_hash::FxHashMap;
+use std::cell::RefCell;
+use std::fmt::Display;
+use std::rc::Rc;
+use truby_runtime::error::argument_error;
+use truby_runtime::{BigInt, Cx, Integer, Result, Str, Value, class, primitive, raise, sym, vm};
+
+#[derive(pest_derive::Parser)]
+#[grammar = "time/strftime.pest"]
+struct Grammar;
+
+const CACHED_FORMATS: usize = 256;
+const WIDEST: usize = 1 << 20;
+const DAYS: [&str; 7] = ["Sunday", "Monday", "Tuesday", "Wednesday", "Thursday", "Friday", "Saturday"];
+#[rustfmt::skip]
+const MONTHS: [&str; 12] = [
+    "January", "February", "March", "April", "May", "June", "July", "August", "September", "October", "November",
+    "December",
+];
+
+#[derive(Default)]
+struct Directive {
+    /// `b' '` or `b'0'`, if the flags chose one.
+    padding: Option<u8>,
+    is_unpadded: bool,
+    is_upper: bool,
+    changes_case: bool,
+    width: Option<usize>,
+    colons: usize,
+    /// Zero for text.
+    conversion: u8,
+    /// What is written when there is no such conversion.
+    text: Vec<u8>,
+}
+
+type Format = Rc<[Directive]>;
+
+#[derive(Default)]
+struct Cache(RefCell<FxHashMap<Box<[u8]>, Format>>);
+
+fn directive(pair: Pair<Rule>) -> Directive {
+    let mut directive =
+        Directive { text: pair.as_str().chars().map(|byte| byte as u8).collect(), ..Directive::default() };
+    for part in pair.into_inner() {
+        let text = part.as_str();
+        match part.as_rule() {
+            Rule::flags => {
+                directive.padding =
+                    text.bytes().rfind(|flag| b"_0".contains(flag)).map(|flag| if flag == b'_' { b' ' } else { flag });
+                [directive.is_unpadded, directive.is_upper, directive.changes_case] =
+                    ['-', '^', '#'].map(|flag| text.contains(flag));
+            }
+            Rule::width if !text.is_empty() => directive.width = Some(text.parse().unwrap_or(usize::MAX)),
+            Rule::colons => directive.colons = text.len(),
+            Rule::conversion => directive.conversion = text.as_bytes()[0],
+            _ => {}
+        }
+    }
+    directive
+}
+
+fn parse(source: &[u8]) -> Result<Format> {
+    let cache = &vm().state::<Cache>().0;
+    if let Some(known) = cache.borrow().get(source) {
+        return Ok(known.clone());
+    }
+    // Each byte stands as one character, so that any encoding passes through.
+    let text: String = source.iter().copied().map(char::from).collect();
+    let pairs = Grammar::parse(Rule::format, &text).ok();
+    let pairs = pairs.filter(|pairs| pairs.clone().all(|pair| pair.as_rule() != Rule::unfinished));
+    let pairs = pairs.ok_or_else(|| argument_error(format!("invalid format: {}", String::from_utf8_lossy(source))))?;
+    let format: Format = pairs.map(directive).collect();
+    if format.iter().any(|directive| directive.width > Some(WIDEST)) {
+        let message = format!("Numerical result out of range - {}", String::from_utf8_lossy(source));
+        return Err(raise(class!("Errno::ERANGE"), message));
+    }
+    if cache.borrow().len() == CACHED_FORMATS {
+        cache.borrow_mut().clear();
+    }
+    cache.borrow_mut().insert(source.into(), format.clone());
+    Ok(format)
+}
+
+fn pad(out: &mut Vec<u8>, padding: u8, count: usize) {
+    out.resize(out.len() + count, padding);
+}
+
+impl Directive {
+    fn number(&self, out: &mut Vec<u8>, number: impl Display, width: usize, padding: u8) {
+        let (text, padding) = (number.to_string(), self.padding.unwrap_or(padding));
+        let (sign, digits) = text.as_bytes().split_at(usize::from(padding == b'0' && text.starts_with('-')));
+        out.extend(sign);
+        pad(out, padding, if self.is_unpadded { 0 } else { self.width.unwrap_or(width).saturating_sub(text.len()) });
+        out.extend(digits);
+    }
+
+    fn year(&self, out: &mut Vec<u8>, year: &BigInt) {
+        self.number(out, year, if *year < BigInt::ZERO { 5 } else { 4 }, b'0');
+    }
+
+    fn word(&self, out: &mut Vec<u8>, text: impl AsRef<[u8]>) {
+        let text = text.as_ref();
+        let width = self.width.filter(|_| !self.is_unpadded && !text.is_empty());
+        pad(out, self.padding.unwrap_or(b' '), width.unwrap_or(0).saturating_sub(text.len()));
+        out.extend(text.iter().map(|byte| match self.conversion {
+            b'p' | b'Z' if self.changes_case => byte.to_ascii_lowercase(),
+            _ if self.changes_case || self.is_upper => byte.to_ascii_uppercase(),
+            _ => *byte,
+        }));
+    }
+
+    fn offset(&self, out: &mut Vec<u8>, offset: i64, is_utc: bool) {
+        let (hours, minutes, seconds) = (offset.abs() / 3600, offset.abs() / 60 % 60, offset.abs() % 60);
+        let tail = match self.colons {
+            0 => format!("{minutes:02}"),
+            3 if minutes == 0 && seconds == 0 => String::new(),
+            colons if colons == 1 || colons == 3 && seconds == 0 => format!(":{minutes:02}"),
+            _ => format!(":{minutes:02}:{seconds:02}"),
+        };
+        // RFC 3339 writes an unknown local offset as -00:00.
+        let sign = if offset < 0 || is_utc && self.is_unpadded { '-' } else { '+' };
+        let width = self.width.unwrap_or(0).saturating_sub(tail.len()).max(3);
+        let hours = format!("{sign}{hours}");
+        let (before, after) = hours.as_bytes().split_at(usize::from(self.padding != Some(b' ')));
+        out.extend(before);
+        pad(out, self.padding.unwrap_or(b'0'), width - hours.len());
+        out.extend([after, tail.as_bytes()].concat());
+    }
+}
+
+struct Moment {
+    time: Value,
+    civil: Civil,
+    offset: i64,
+    is_utc: bool,
+}
+
+impl Moment {
+    /// The ISO 8601 week, and its year: that of the week's Thursday.
+    fn commercial_week(&self) -> (i64, BigInt) {
+        let within = self.civil.within;
+        let to_thursday = 3 - (i64::from(within.week_day()) + 6) % 7;
+        let thursday = Civil::at(Integer::Small(within.unix_time() + to_thursday * 86_400));
+        (i64::from(thursday.within.year_day()) / 7 + 1, &self.civil.year + (thursday.year - within.year()))
+    }
+
+    fn write(&self, cx: Cx, out: &mut Vec<u8>, format: &[u8]) -> Result<()> {
+        parse(format)?.iter().try_for_each(|directive| self.convert(cx, out, directive))
+    }
+
+    fn compound(&self, cx: Cx, out: &mut Vec<u8>, directive: &Directive, format: &str) -> Result<()> {
+        let mut text = Vec::new();
+        self.write(cx, &mut text, format.as_bytes())?;
+        let Directive { padding, is_upper, width, .. } = *directive;
+        Directive { padding, is_upper, width, ..Directive::default() }.word(out, text);
+        Ok(())
+    }
+
+    fn convert(&self, cx: Cx, out: &mut Vec<u8>, directive: &Directive) -> Result<()> {
+        let Civil { year, within } = &self.civil;
+        let (day_name, month_name) = (DAYS[usize::from(within.week_day())], MONTHS[usize::from(within.month()) - 1]);
+        let (weekday, day_of_year, hour) = (u16::from(within.week_day()), within.year_day(), within.hour());
+        let in_century = |year: &BigInt| (year % 100i32).rem_euclid(100);
+        let ask = |name, values: &[Value]| cx.to_s(cx.call(self.time, name, values)?);
+        match directive.conversion {
+            b'A' => directive.word(out, day_name),
+            b'a' => directive.word(out, &day_name[..3]),
+            b'B' => directive.word(out, month_name),
+            b'b' | b'h' => directive.word(out, &month_name[..3]),
+            b'C' => directive.number(out, (year - in_century(year)) / 100, 2, b'0'),
+            b'd' => directive.number(out, within.month_day(), 2, b'0'),
+            b'e' => directive.number(out, within.month_day(), 2, b' '),
+            b'G' => directive.year(out, &self.commercial_week().1),
+            b'g' => directive.number(out, in_century(&self.commercial_week().1), 2, b'0'),
+            b'H' => directive.number(out, hour, 2, b'0'),
+            b'I' => directive.number(out, (hour + 11) % 12 + 1, 2, b'0'),
+            b'j' => directive.number(out, day_of_year + 1, 3, b'0'),
+            b'k' => directive.number(out, hour, 2, b' '),
+            b'l' => directive.number(out, (hour + 11) % 12 + 1, 2, b' '),
+            b'L' | b'N' => {
+                let count = directive.width.unwrap_or(if directive.conversion == b'L' { 3 } else { 9 });
+                let digits = ask(sym!("%subsecond_digits"), &[count.into()])?;
+                pad(out, b'0', count.saturating_sub(digits.len()));
+                out.extend(digits.bytes());
+            }
+            b'M' => directive.number(out, within.minute(), 2, b'0'),
+            b'm' => directive.number(out, within.month(), 2, b'0'),
+            b'n' => directive.word(out, "\n"),
+            b'P' => directive.word(out, if hour < 12 { "am" } else { "pm" }),
+            b'p' => directive.word(out, if hour < 12 { "AM" } else { "PM" }),
+            b'S' => directive.number(out, within.second(), 2, b'0'),
+            b's' => directive.number(out, ask(sym!("%seconds"), &[])?.to_text(), 1, b'0'),
+            b't' => directive.word(out, "\t"),
+            b'U' => directive.number(out, (day_of_year + 7 - weekday) / 7, 2, b'0'),
+            b'u' => directive.number(out, (weekday + 6) % 7 + 1, 1, b'0'),
+            b'V' => directive.number(out, self.commercial_week().0, 2, b'0'),
+            b'W' => directive.number(out, (day_of_year + 7 - (weekday + 6) % 7) / 7, 2, b'0'),
+            b'w' => directive.number(out, weekday, 1, b'0'),
+            b'Y' => directive.year(out, year),
+            b'y' => directive.number(out, in_century(year), 2, b'0'),
+            b'Z' => directive.word(out, ask(sym!("%abbreviation"), &[])?.bytes()),
+            b'z' => directive.offset(out, self.offset, self.is_utc),
+            b'%' => directive.word(out, "%"),
+            b'c' => self.compound(cx, out, directive, "%a %b %e %H:%M:%S %Y")?,
+            b'D' | b'x' => self.compound(cx, out, directive, "%m/%d/%y")?,
+            b'F' => self.compound(cx, out, directive, "%Y-%m-%d")?,
+            b'R' => self.compound(cx, out, directive, "%H:%M")?,
+            b'r' => self.compound(cx, out, directive, "%I:%M:%S %p")?,
+            b'T' | b'X' => self.compound(cx, out, directive, "%H:%M:%S")?,
+            b'v' => self.compound(cx, out, directive, "%e-%^b-%Y")?,
+            _ => out.extend(&directive.text),
+        }
+        Ok(())
+    }
+}
+
+/// `clock` is what the time's own clock shows, in seconds since 1970.
+#[primitive("Primitive.strftime")]
+fn strftime(cx: Cx, time: Value, format: Str, clock: Integer, offset: i64, is_utc: bool) -> Result<Str> {
+    if !format.encoding().is_ascii_compatible() {
+        return Err(argument_error("format should have ASCII compatible encoding"));
+    }
+    let mut out = Vec::with_capacity(format.len() + 32);
+    Moment { time, civil: Civil::at(clock), offset, is_utc }.write(cx, &mut out, format.bytes())?;
+    Ok(Str::new(&out, format.encoding()))
+}
