@@ -102,7 +102,7 @@ class Time
     fraction = __nanos % 1_000_000_000
     subsecond =
       if fraction == 0 then ""
-      elsif Integer === fraction then ".#{fraction.to_s.rjust(9, "0").sub(/0+\z/, "")}"
+      elsif Integer === fraction then ".#{fraction.to_s.rjust(9, "0").rstrip("0")}"
       else " #{subsec}"
       end
     seconds = @offset.round.abs % 60

@@ -15,6 +15,7 @@ mod split;
 mod substitute;
 
 use crate::encoding::Charset;
+use crate::warning;
 pub use engine::{Direction, Groups};
 pub use match_data::MatchData;
 use pattern::{DefaultTimeout, Pattern};
@@ -25,8 +26,7 @@ use std::time::Duration;
 use truby_runtime::error::{argument_error, type_error};
 use truby_runtime::gc::Tracer;
 use truby_runtime::{
-    Array, Class, Cx, Encoding, Field, Foreign, Gc, Hash, Keywords, Result, Str, Symbol, Value, builtin, primitive,
-    sym, vm,
+    Array, Class, Cx, Encoding, Field, Foreign, Gc, Hash, Keywords, Result, Str, Value, builtin, primitive, sym, vm,
 };
 
 pub const IGNORE_CASE: u32 = 1;
@@ -62,6 +62,11 @@ impl Regexp {
         self.pattern.get().ok_or_else(|| type_error("uninitialized Regexp"))
     }
 
+    /// The source, the encoding and the options.
+    pub fn parts(&self) -> Result<(&[u8], Encoding, u32)> {
+        self.pattern().map(|pattern| (&*pattern.source, pattern.encoding, pattern.options))
+    }
+
     /// Looks for a match from a byte offset, without touching `$~`.
     #[inline]
     pub fn find(&self, cx: Cx, subject: Str, offset: usize, way: Direction) -> Result<Option<Groups>> {
@@ -72,11 +77,6 @@ impl Regexp {
         let pattern = self.pattern()?;
         Ok(pattern.names.iter().map(|(name, groups)| (Str::new(name, pattern.encoding), &**groups)))
     }
-}
-
-/// Warns through `helper`, one of the core library's functions for that.
-fn warn(cx: Cx, helper: Symbol, message: &str) -> Result<()> {
-    cx.call(builtin::PRIMITIVE.get(), helper, &[message.into()]).map(drop)
 }
 
 /// The value of a literal.
@@ -103,7 +103,7 @@ fn parse_options(cx: Cx, options: Value) -> Result<u32> {
     }
     if options.is_truthy() && options != Value::TRUE {
         let message = format!("expected true or false as ignorecase: {}", cx.inspect(options)?.to_text());
-        warn(cx, sym!("warn_verbose"), &message)?;
+        warning::warn_verbose(cx, message)?;
     }
     Ok(if options.is_truthy() { IGNORE_CASE } else { 0 })
 }
@@ -111,7 +111,7 @@ fn parse_options(cx: Cx, options: Value) -> Result<u32> {
 fn pattern_of_arguments(cx: Cx, source: Value, options: Option<Value>) -> Result<Rc<Pattern>> {
     if let Some(other) = source.cast::<Gc<Regexp>>() {
         if options.is_some_and(|options| !options.is_nil()) {
-            warn(cx, sym!("warn"), "flags ignored")?;
+            warning::warn(cx, "flags ignored")?;
         }
         return other.pattern().cloned();
     }

@@ -30,9 +30,8 @@ class Primitive::TimeText
   def rest = @text.byteslice(@position..)
 
   def take(pattern)
-    match = pattern.__match_at(@text, @position) or return
-    @position = match.byteend(0)
-    match[0]
+    @position = $~.byteend(0) if pattern.__match_at(@text, @position)
+    $&
   end
 
   def two_digits(name, separator)

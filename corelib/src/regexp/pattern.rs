@@ -4,15 +4,15 @@
 
 use super::dialect::translate;
 use super::engine::{self, Direction, Failure, Groups, Name, Program};
-use super::warn;
 use super::{FIXED_ENCODING, NO_ENCODING, SYNTAX_OPTIONS, display};
 use crate::encoding::{Charset, Text, compatibility_error};
+use crate::warning;
 use rustc_hash::FxHashMap;
 use std::cell::{Cell, RefCell};
 use std::rc::Rc;
 use std::time::{Duration, Instant};
 use truby_runtime::error::argument_error;
-use truby_runtime::{Cx, Encoding, Result, Str, Unwind, builtin, class, gc, raise, sym, vm};
+use truby_runtime::{Cx, Encoding, Result, Str, Unwind, builtin, class, gc, raise, vm};
 
 const CACHED_PATTERNS: usize = 1024;
 /// How often a search may backtrack before it first stops to let signals, other threads and timeouts in.
@@ -55,7 +55,7 @@ impl Pattern {
         gc::account(1024 + source.len() * 16);
         for warning in &warnings {
             let message = format!("{warning}: {}", display::literal(&key.0, key.1, 0).to_text());
-            warn(cx, sym!("warn"), &message)?;
+            warning::warn(cx, message)?;
         }
         if warnings.is_empty() {
             let mut cache = cache.borrow_mut();
@@ -140,7 +140,7 @@ impl Pattern {
         self.others.borrow_mut().push((encoding, program.clone()));
         if self.options & NO_ENCODING != 0 && encoding != Encoding::BINARY {
             let message = format!("historical binary regexp match /.../n against {} string", encoding.shown_name());
-            unchanged_by(subject, || warn(cx, sym!("warn"), &message))?;
+            unchanged_by(subject, || warning::warn(cx, message))?;
             subject.check_valid()?;
         }
         Ok(Some(program))

@@ -4,9 +4,9 @@ use super::display::characters;
 use super::matches::width_at;
 use super::needle::{Needle, find, rfind};
 use super::searching::search;
-use super::warn;
 use super::{Direction, Regexp};
 use crate::encoding::Text;
+use crate::warning;
 use std::ops::Range;
 use truby_runtime::error::type_error;
 use truby_runtime::global::Global;
@@ -103,7 +103,7 @@ fn separator(cx: Cx, pattern: Value) -> Result<Option<Needle>> {
     let given = pattern.non_nil();
     let Some(pattern) = given.or_else(|| Global::named(sym!("$;")).stored().non_nil()) else { return Ok(None) };
     if given.is_none() {
-        warn(cx, sym!("warn_deprecated"), "$; is set to non-nil value")?;
+        warning::warn_deprecated(cx, "$; is set to non-nil value")?;
     }
     let is_space = |text: Str| characters(text.bytes(), text.encoding()).map(|(_, ascii)| ascii).eq([Some(b' ')]);
     Ok(Some(Needle::of(cx, pattern)?).filter(|needle| !matches!(*needle, Needle::Text(text) if is_space(text))))
