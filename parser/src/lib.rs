@@ -1,0 +1,68 @@
+//! Ruby source to node trees.
+//!
+//! Prism parses. `translate` lowers its syntax to the few operations of `expr`, `jumps` removes the jumps that need
+//! not unwind, and `emit` gives temporaries their slots and makes the nodes. Nothing here runs Ruby code, so the
+//! collector cannot run either.
+
+mod diagnostic;
+mod emit;
+mod expr;
+mod jumps;
+mod scope;
+mod source;
+mod translate;
+
+pub use diagnostic::{Error, Warning};
+pub use ruby_prism::CommandLineFlag;
+pub use translate::{literal::interned, symbol_block};
+
+use corosensei::stack::DefaultStack;
+use truby_runtime::code::Source;
+use truby_runtime::{Code, Encoding, gc};
+
+/// How deeply expressions may nest. The interpreter does not check the stack between calls.
+const DEEPEST: usize = 10_000;
+/// Bounds on the stack that a level of nesting takes, and that a link of a long chain of alternatives does.
+const STACK_PER_LEVEL: usize = 32 << 10;
+const STACK_PER_BYTE: usize = 512;
+
+/// What a text is.
+#[derive(Clone, Copy)]
+pub enum Role {
+    /// The program. Its code takes a Binding, which it points at its variables.
+    Main,
+    File,
+    /// An `eval` inside this code. Its code takes a Binding, to which it adds its variables, or `nil`.
+    Eval(&'static Code),
+    /// One `def`. The result is the code of the method.
+    Method,
+}
+
+pub struct Options<'a> {
+    pub role: Role,
+    pub source: &'static Source,
+    pub line: i32,
+    /// The name of the encoding of a text that declares none.
+    pub encoding: &'a str,
+    pub find_encoding: fn(&[u8]) -> Option<Encoding>,
+    pub frozen_string_literal: Option<bool>,
+    pub command_line: &'a [CommandLineFlag],
+}
+
+pub struct Parsed {
+    pub code: &'static Code,
+    pub warnings: Vec<Warning>,
+    pub encoding: Encoding,
+    /// The offset of what follows the `__END__` line.
+    pub data: Option<usize>,
+}
+
+pub fn parse(text: &[u8], options: &Options) -> Result<Parsed, Error> {
+    if options.source.is_core {
+        return source::parse(text, options);
+    }
+    // Every level of nesting takes a byte of source, so this stack is enough whatever the text holds.
+    let size = (text.len() + 32).min(DEEPEST) * STACK_PER_LEVEL + text.len() * STACK_PER_BYTE;
+    let stack = DefaultStack::new(size).unwrap_or_else(|_| gc::out_of_memory());
+    corosensei::on_stack(stack, || source::parse(text, options))
+}

@@ -1,0 +1,91 @@
+//! `def`, `class`, `module`, `alias`, `undef`, `BEGIN` and `END`.
+
+use super::Translator;
+use super::code::lines;
+use crate::expr::{Call, Expr, Op, Steps, literal, nil, primitive, sequence};
+use crate::scope::Flavor;
+use ruby_prism::{ConstantList, DefNode, Location, Node, PostExecutionNode};
+use truby_ast_nodes::Callee;
+use truby_runtime::code::CodeKind;
+use truby_runtime::{Code, Symbol, builtin, sym};
+
+impl Translator<'_> {
+    pub(super) fn definition(&mut self, node: &Node) -> Option<Expr> {
+        Some(by_kind!(node, node {
+            as_def_node => {
+                let (function, target) = match node.receiver() {
+                    Some(receiver) => ("define_on_singleton", vec![Op::Scope.into(), self.expr(&receiver)]),
+                    None => ("define_in_place", vec![Op::Environment.into()]),
+                };
+                let code = self.method(&node);
+                primitive(function, [target, vec![self.code_literal(code)]].concat())
+            },
+            as_class_node => {
+                let mut operands = self.module_path(&node.constant_path());
+                operands.extend(node.superclass().map(|superclass| self.expr(&superclass)));
+                let label = Symbol::new(&format!("<class:{}>", self.name(node.name())));
+                self.module_body(primitive("open_class", operands), label, &node.location(), &node.locals(), node.body())
+            },
+            as_module_node => {
+                let module = match node.constant_path().location().as_slice() {
+                    b"Primitive" if self.is_core() => literal(builtin::PRIMITIVE.get()),
+                    _ => primitive("open_module", self.module_path(&node.constant_path())),
+                };
+                let label = Symbol::new(&format!("<module:{}>", self.name(node.name())));
+                self.module_body(module, label, &node.location(), &node.locals(), node.body())
+            },
+            as_singleton_class_node => {
+                let class = primitive("open_singleton_class", vec![self.expr(&node.expression())]);
+                self.module_body(class, sym!("singleton class"), &node.location(), &node.locals(), node.body())
+            },
+            as_alias_method_node => {
+                primitive("define_alias", vec![Op::Environment.into(), self.expr(&node.new_name()), self.expr(&node.old_name())])
+            },
+            as_alias_global_variable_node => {
+                let name = |node: Node| literal(Symbol::from_bytes(node.location().as_slice(), self.encoding));
+                primitive("define_global_alias", vec![name(node.new_name()), name(node.old_name())])
+            },
+            as_undef_node => {
+                let undefine = |name: Node| primitive("undefine", vec![Op::Environment.into(), self.expr(&name)]);
+                sequence(node.names().iter().map(undefine).collect())
+            },
+            // The script runs these before its other statements.
+            as_pre_execution_node => nil(),
+            as_post_execution_node => self.at_exit(&node),
+        } else return None))
+    }
+
+    pub(super) fn method(&mut self, node: &DefNode) -> Option<&'static Code> {
+        let scope = self.new_home(CodeKind::Method, self.method_name(node.name()));
+        let body = self.inside(scope, lines(&node.location()), |this| {
+            this.parameters(node.parameters(), &node.locals()).finish(this.optional(node.body()))
+        });
+        self.finish(scope, body)
+    }
+
+    /// The scope or the module that a class is named in, and its name.
+    fn module_path(&mut self, path: &Node) -> Vec<Expr> {
+        let (holder, name) = by_kind!(path, path {
+            as_constant_read_node => (Op::Scope.into(), Some(path.name())),
+            as_constant_path_node => (self.constant_parent(path.parent()), path.name()),
+        } else (nil(), None));
+        vec![holder, literal(name.map(|name| self.name(name)))]
+    }
+
+    fn module_body(&mut self, module: Expr, label: Symbol, location: &Location, locals: &ConstantList, body: Option<Node>) -> Expr {
+        let scope = self.new_home(CodeKind::Module, label);
+        let body = self.inside(scope, lines(location), |this| {
+            this.declare(locals);
+            this.optional(body)
+        });
+        let code = self.finish(scope, body);
+        primitive("run_module_body", vec![module, Op::Scope.into(), self.code_literal(code)])
+    }
+
+    fn at_exit(&mut self, node: &PostExecutionNode) -> Expr {
+        let scope = self.new_block(Flavor::Transparent);
+        let mut call = Call::new(Callee::Function(sym!("at_exit")), literal(builtin::KERNEL.get()), Vec::new());
+        call.block = Some(self.block(scope, &node.location(), |_| Steps::default(), |this| this.statements(node.statements())));
+        sequence(vec![self.once(call.into()), nil()])
+    }
+}

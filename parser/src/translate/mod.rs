@@ -1,0 +1,164 @@
+//! Prism's syntax to expressions, a file for each topic. This one has the translator's state and the dispatch.
+
+/// Runs the first arm whose conversion applies to `$node`, with the result of that as `$name`.
+macro_rules! by_kind {
+    ($node:expr, $name:ident { $($($conversion:ident)|+ => $arm:expr,)* } else $otherwise:expr) => {
+        $($(if let Some($name) = $node.$conversion() {
+            let _ = &$name;
+            $arm
+        } else)+)* {
+            $otherwise
+        }
+    };
+}
+
+mod arguments;
+mod assignment;
+mod call;
+mod code;
+mod control;
+mod defined;
+mod definition;
+mod exception;
+pub mod literal;
+mod parameters;
+mod pattern;
+mod variable;
+
+pub use call::symbol_block;
+
+use crate::expr::{Expr, Label, and, literal, nil, or, sequence};
+use crate::scope::{Flavor, Scope, ScopeId, Scopes};
+use crate::{DEEPEST, Options};
+use ruby_prism::{ConstantId, Node, StatementsNode};
+use truby_ast_nodes::Unit;
+use truby_runtime::code::CodeKind;
+use truby_runtime::{Encoding, Symbol, env, sym, vm};
+
+pub struct Translator<'a> {
+    options: &'a Options<'a>,
+    encoding: Encoding,
+    unit: &'static Unit,
+    scopes: Scopes,
+    current: ScopeId,
+    labels: u32,
+    depth: usize,
+    /// The line of the latest statement.
+    statement_line: Option<i32>,
+    /// Why the text is not a program, where Prism has not noticed.
+    failure: Option<&'static str>,
+}
+
+const TOO_DEEP: &str = "nesting too deep";
+
+/// Code is never freed, so all of it shares one unit.
+struct SharedUnit(&'static Unit);
+
+impl Default for SharedUnit {
+    fn default() -> SharedUnit {
+        SharedUnit(Unit::create())
+    }
+}
+
+impl<'a> Translator<'a> {
+    pub fn new(options: &'a Options<'a>, encoding: Encoding) -> Translator<'a> {
+        let mut scopes = Scopes::default();
+        let current = scopes.add(CodeKind::Script, Flavor::Running, None, sym!("<main>"));
+        let unit = vm().state::<SharedUnit>().0;
+        Translator { options, encoding, unit, scopes, current, labels: 0, depth: 0, statement_line: None, failure: None }
+    }
+
+    fn is_core(&self) -> bool {
+        self.options.source.is_core
+    }
+
+    fn fail(&mut self, message: &'static str) -> Expr {
+        self.failure.get_or_insert(message);
+        nil()
+    }
+
+    fn scope(&mut self) -> &mut Scope {
+        &mut self.scopes[self.current]
+    }
+
+    fn label(&mut self) -> Label {
+        self.label_in(self.current)
+    }
+
+    fn label_in(&mut self, scope: ScopeId) -> Label {
+        self.labels += 1;
+        Label { scope, number: self.labels }
+    }
+
+    fn this(&self) -> Expr {
+        self.current.slot(env::SELF).read()
+    }
+
+    fn name(&self, name: ConstantId) -> Symbol {
+        Symbol::from_bytes(name.as_slice(), self.encoding)
+    }
+
+    fn method_name(&self, name: ConstantId) -> Symbol {
+        self.symbol(name.as_slice(), self.encoding)
+    }
+
+    /// In the core, `__name` is an internal name.
+    fn symbol(&self, name: &[u8], encoding: Encoding) -> Symbol {
+        if self.is_core() && name.starts_with(b"__") {
+            return Symbol::in_core(&String::from_utf8_lossy(name));
+        }
+        Symbol::from_bytes(name, encoding)
+    }
+
+    fn optional(&mut self, node: Option<Node>) -> Expr {
+        node.map_or_else(nil, |node| self.expr(&node))
+    }
+
+    fn statements(&mut self, node: Option<StatementsNode>) -> Expr {
+        let Some(node) = node else { return nil() };
+        let statement = |node: Node| {
+            let line = Some(node.location().start_line());
+            let starts_line = !self.is_core() && std::mem::replace(&mut self.statement_line, line) != line;
+            let expr = self.expr(&node);
+            Expr { starts_line: starts_line || expr.starts_line, ..expr }
+        };
+        sequence(node.body().iter().map(statement).collect())
+    }
+
+    fn expr(&mut self, node: &Node) -> Expr {
+        if self.depth >= DEEPEST {
+            return self.fail(TOO_DEEP);
+        }
+        self.depth += 1;
+        let expr = self.common(node);
+        self.depth -= 1;
+        if expr.line.is_some() { expr } else { expr.at(node.location().start_line()) }
+    }
+
+    fn common(&mut self, node: &Node) -> Expr {
+        by_kind!(node, node {
+            as_call_node => self.call(&node),
+            as_local_variable_read_node => self.local(node.name(), node.depth()).read(),
+            as_statements_node => self.statements(Some(node)),
+            as_parentheses_node => self.optional(node.body()),
+            as_self_node => self.this(),
+            as_and_node => and(self.expr(&node.left()), self.expr(&node.right())),
+            as_or_node => or(self.expr(&node.left()), self.expr(&node.right())),
+            as_nil_node => nil(),
+            as_true_node => literal(true),
+            as_false_node => literal(false),
+            as_implicit_node => self.expr(&node.value()),
+            as_shareable_constant_node => self.expr(&node.write()),
+            as_begin_node => self.begin(&node),
+            as_rescue_modifier_node => self.rescue_modifier(&node),
+            as_yield_node => self.yield_to_block(&node),
+            as_super_node => self.explicit_super(&node),
+            as_forwarding_super_node => self.implicit_super(&node),
+            as_lambda_node => self.lambda(&node),
+            as_defined_node => self.defined(&node.value()),
+        } else {
+            let topics = [Self::literal, Self::variable, Self::assignment, Self::control, Self::definition, Self::matching];
+            topics.into_iter().find_map(|topic| topic(self, node)).unwrap_or_else(|| self.fail("unexpected syntax"))
+        })
+    }
+}
