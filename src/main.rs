@@ -1,5 +1,9 @@
 //! The `truby` command.
 
+mod program;
+mod settings;
+mod tiers;
+
 use std::process::ExitCode;
 
 use truby::options::{self, Command, Environment};
@@ -12,10 +16,9 @@ fn main() -> ExitCode {
             print!("{}", options::HELP);
             ExitCode::SUCCESS
         }
-        Ok(Command::Run(_) | Command::Version | Command::Copyright) => {
-            eprintln!("truby: this build has no interpreter (NotImplementedError)");
-            ExitCode::FAILURE
-        }
+        Ok(Command::Run(options)) => program::run(*options),
+        Ok(Command::Version) => program::print_constant("RUBY_DESCRIPTION"),
+        Ok(Command::Copyright) => program::print_constant("RUBY_COPYRIGHT"),
         Err(error) => {
             eprintln!("truby: {error}");
             ExitCode::FAILURE

@@ -1,6 +1,8 @@
 //! The core classes: Ruby source (`corelib/ruby`) over Rust primitives. Each primitive registers itself.
 
 mod array;
+pub mod boot;
+pub mod language;
 pub mod class;
 pub mod conversion;
 mod elements;

@@ -17,8 +17,8 @@ pub use ruby_prism::CommandLineFlag;
 pub use translate::{literal::interned, symbol_block};
 
 use corosensei::stack::DefaultStack;
-use truby_runtime::code::Source;
-use truby_runtime::{Code, Encoding, gc};
+use truby_runtime::code::{CodeKind, Source};
+use truby_runtime::{Code, Encoding, Symbol, gc};
 
 /// How deeply expressions may nest. The interpreter does not check the stack between calls.
 const DEEPEST: usize = 10_000;
@@ -65,4 +65,14 @@ pub fn parse(text: &[u8], options: &Options) -> Result<Parsed, Error> {
     let size = (text.len() + 32).min(DEEPEST) * STACK_PER_LEVEL + text.len() * STACK_PER_BYTE;
     let stack = DefaultStack::new(size).unwrap_or_else(|_| gc::out_of_memory());
     corosensei::on_stack(stack, || source::parse(text, options))
+}
+
+/// The code of an `eval` inside `outer` that does nothing but have the variable `name`.
+pub fn holder_of(name: Symbol, outer: &'static Code) -> &'static Code {
+    let mut scopes = scope::Scopes::default();
+    let id = scopes.add(CodeKind::Eval, scope::Flavor::Plain, None, outer.name);
+    scopes.add_local(id, name, scope::Writes::Once);
+    let code = emit::code(outer.source, &mut scopes, id, expr::nil(), 0).expect("one node is not too deep");
+    code.parent.set(Some(outer));
+    code
 }

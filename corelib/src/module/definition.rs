@@ -32,7 +32,7 @@ fn is_vital(name: Symbol) -> bool {
     matches!(name.bytes(), b"object_id" | b"__id__" | b"__send__")
 }
 
-fn is_always_private(name: Symbol) -> bool {
+pub fn is_always_private(name: Symbol) -> bool {
     let name = name.bytes();
     matches!(
         name,

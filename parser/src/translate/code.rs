@@ -88,7 +88,7 @@ impl Translator<'_> {
     }
 
     pub(super) fn finish(&mut self, scope: ScopeId, body: Expr) -> Option<&'static Code> {
-        let code = emit::code(self.unit, self.options.source, &mut self.scopes, scope, body, 0);
+        let code = emit::code(self.options.source, &mut self.scopes, scope, body, 0);
         code.inspect_err(|_| drop(self.fail(TOO_DEEP))).ok()
     }
 

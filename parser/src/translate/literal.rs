@@ -125,7 +125,7 @@ impl Translator<'_> {
     }
 
     pub(super) fn kept(&self, value: Value) -> Expr {
-        literal(if value.is_pointer() { self.unit.keep(value) } else { value })
+        literal(if value.is_pointer() { gc::keep(value) } else { value })
     }
 
     /// Evaluates `value`, which is truthy, only the first time.

@@ -31,14 +31,12 @@ use crate::expr::{Expr, Label, and, literal, nil, or, sequence};
 use crate::scope::{Flavor, Scope, ScopeId, Scopes};
 use crate::{DEEPEST, Options};
 use ruby_prism::{ConstantId, Node, StatementsNode};
-use truby_ast_nodes::Unit;
 use truby_runtime::code::CodeKind;
-use truby_runtime::{Encoding, Symbol, env, sym, vm};
+use truby_runtime::{Encoding, Symbol, env, sym};
 
 pub struct Translator<'a> {
     options: &'a Options<'a>,
     encoding: Encoding,
-    unit: &'static Unit,
     scopes: Scopes,
     current: ScopeId,
     labels: u32,
@@ -51,21 +49,11 @@ pub struct Translator<'a> {
 
 const TOO_DEEP: &str = "nesting too deep";
 
-/// Code is never freed, so all of it shares one unit.
-struct SharedUnit(&'static Unit);
-
-impl Default for SharedUnit {
-    fn default() -> SharedUnit {
-        SharedUnit(Unit::create())
-    }
-}
-
 impl<'a> Translator<'a> {
     pub fn new(options: &'a Options<'a>, encoding: Encoding) -> Translator<'a> {
         let mut scopes = Scopes::default();
         let current = scopes.add(CodeKind::Script, Flavor::Running, None, sym!("<main>"));
-        let unit = vm().state::<SharedUnit>().0;
-        Translator { options, encoding, unit, scopes, current, labels: 0, depth: 0, statement_line: None, failure: None }
+        Translator { options, encoding, scopes, current, labels: 0, depth: 0, statement_line: None, failure: None }
     }
 
     fn is_core(&self) -> bool {

@@ -1,0 +1,10 @@
+//! The functions that the parser's trees call, and running source text: files, `eval` and Binding.
+
+pub mod binding;
+mod defined;
+mod definition;
+mod eval;
+mod literal;
+mod operand;
+pub mod source;
+mod unwinding;

@@ -1,0 +1,90 @@
+//! The conversions that `*`, `**`, `&` and multiple assignment make, and the other operands of calls.
+
+use super::source::{self, Text};
+use rustc_hash::FxHashMap;
+use std::cell::RefCell;
+use truby_parser::Role;
+use truby_runtime::convert::Exact;
+use truby_runtime::error::{type_error, type_name};
+use truby_runtime::{Array, Cx, Env, Hash, Proc, Result, Symbol, Value, builtin, env, gc, primitive, raise, sym, vm};
+
+fn or_wrapped(converted: Option<Array>, value: Value) -> Array {
+    converted.unwrap_or_else(|| Array::from_slice(&[value]))
+}
+
+#[primitive("Primitive.splat")]
+fn splat(cx: Cx, value: Value) -> Result<Array> {
+    if value.is_nil() { Ok(Array::empty()) } else { Ok(or_wrapped(cx.try_convert(value, sym!("to_a"), "Array")?, value)) }
+}
+
+#[primitive("Primitive.destructure")]
+fn destructure(cx: Cx, value: Value) -> Result<Array> {
+    Ok(or_wrapped(cx.try_convert(value, sym!("to_ary"), "Array")?, value))
+}
+
+/// A new Array of all but the first `before` and the last `after` elements.
+#[primitive("Primitive.middle_elements")]
+fn middle_elements(array: Exact<Array>, before: i64, after: i64) -> Array {
+    let elements = array.0.as_slice();
+    Array::from_slice(elements.get(before as usize..elements.len().saturating_sub(after as usize)).unwrap_or_default())
+}
+
+/// The element for the target at `index` of the `after` that follow a splat.
+#[primitive("Primitive.late_element")]
+fn late_element(array: Exact<Array>, before: i64, after: i64, index: i64) -> Option<Value> {
+    array.0.get(array.0.len().saturating_sub(after as usize).max(before as usize) + index as usize)
+}
+
+#[primitive("Primitive.double_splat")]
+fn double_splat(cx: Cx, value: Value) -> Result<Hash> {
+    if value.is_nil() { Ok(Hash::empty()) } else { cx.convert(value) }
+}
+
+#[primitive("Primitive.to_block")]
+fn to_block(cx: Cx, value: Value) -> Result<Option<Proc>> {
+    if value.is_nil() || value.cast::<Proc>().is_some() {
+        return Ok(value.cast());
+    }
+    let wrong = || type_error(format!("wrong argument type {} (expected Proc)", type_name(value)));
+    cx.try_convert(value, sym!("to_proc"), "Proc")?.ok_or_else(wrong).map(Some)
+}
+
+#[derive(Default)]
+struct SymbolProcs(RefCell<FxHashMap<Symbol, Proc>>);
+
+#[primitive("Primitive.symbol_proc")]
+fn symbol_proc(cx: Cx, name: Symbol) -> Result<Proc> {
+    let procs = &vm().state::<SymbolProcs>().0;
+    if let Some(&known) = procs.borrow().get(&name) {
+        return Ok(known);
+    }
+    let source = source::new("<internal:symbol>".into(), None, true);
+    let outer = super::binding::empty_env(cx, source)?;
+    let code = truby_parser::symbol_block(name, &Text::new(b"", source).options(Role::File));
+    code.parent.set(Some(outer.code()));
+    Ok(*procs.borrow_mut().entry(name).or_insert(gc::keep(Proc::new(builtin::PROC, code, outer, true))))
+}
+
+/// The method that `super` is in, where a block around it runs as a method or for another `self`.
+#[primitive("Primitive.super_context")]
+fn super_context(env: Exact<Env>, is_implicit: bool) -> Result {
+    let holder = env.0.nesting().find(|env| env.get(env::CONTEXT).cast::<truby_runtime::Method>().is_some());
+    let (Some(holder), Some(method)) = (holder, env.0.method()) else { return Ok(Value::NIL) };
+    if is_implicit && holder.parent().is_some() {
+        let message = "implicit argument passing of super from method defined by define_method() is not supported. \
+                       Specify all arguments explicitly.";
+        return Err(raise(builtin::RUNTIME_ERROR, message));
+    }
+    let receiver = env.0.receiver();
+    if !method.origin.is_module() && !receiver.is_a(method.origin) {
+        let (given, expected) = (receiver.class(), method.origin);
+        return Err(type_error(format!("self has wrong type to call super in this context: {given} (expected {expected})")));
+    }
+    Ok(method.into())
+}
+
+/// The holder of a frame's `$~` and `$_`. Made here, it is an object that the compiler cannot remove.
+#[primitive("Primitive.new_special_variables")]
+fn new_special_variables() -> Array {
+    Array::from_slice(&[Value::NIL; 2])
+}
