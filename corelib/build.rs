@@ -12,9 +12,14 @@ fn main() -> io::Result<()> {
     if env::var_os("CARGO_CFG_DEBUG_ASSERTIONS").is_none() {
         println!("cargo::rerun-if-changed=ruby");
         for index::CoreFile { name, text, header, skeleton, methods } in index::read_all(Path::new("ruby"))? {
-            let methods = format!("{methods:?}");
+            let entry = |index::Definition { name, target, line, start, end }: &_| {
+                format!(
+                    "Definition {{ name: {name:?}, target: {target:?}, line: {line}, start: {start}, end: {end} }},"
+                )
+            };
+            let methods: String = methods.iter().map(entry).collect();
             table += &format!(
-                "CoreFile {{ name: {name:?}, text: {text:?}, header: {header:?}, skeleton: {skeleton:?}, methods: &{methods} }},\n"
+                "CoreFile {{ name: {name:?}, text: {text:?}, header: {header:?}, skeleton: {skeleton:?}, methods: &[{methods}] }},\n"
             );
         }
     }

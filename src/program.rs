@@ -14,7 +14,9 @@ use truby_parser::{CommandLineFlag, Role};
 use truby_runtime::backtrace::Backtrace;
 use truby_runtime::class::constant::{Reference, core_class};
 use truby_runtime::unwind::Pending;
-use truby_runtime::{Cx, Encoding, Gc, Result, Scope, Str, Symbol, Unwind, Value, builtin, primitive, raise, stack, sym, vm};
+use truby_runtime::{
+    Cx, Encoding, Gc, Result, Scope, Str, Symbol, Unwind, Value, builtin, primitive, raise, stack, sym, vm,
+};
 
 /// The options, on their way to `run_command`.
 #[derive(Default)]
@@ -103,7 +105,10 @@ fn read(path: &Path, input: std::io::Result<impl Read>) -> Result<Vec<u8>> {
     let mut text = Vec::new();
     input.and_then(|mut input| input.read_to_end(&mut text)).map(|_| text).map_err(|error| {
         let reason = error.to_string();
-        raise(builtin::LOAD_ERROR, format!("{} -- {}", reason.split(" (os error").next().unwrap_or(&reason), path.display()))
+        raise(
+            builtin::LOAD_ERROR,
+            format!("{} -- {}", reason.split(" (os error").next().unwrap_or(&reason), path.display()),
+        )
     })
 }
 
@@ -128,7 +133,8 @@ fn run_script(cx: Cx, mut options: Options, name: &Path, whole: &[u8]) -> Result
     let command_line: Vec<_> = flags.into_iter().filter_map(|(is_set, flag)| is_set.then_some(flag)).collect();
     let chosen = options.source_encoding.and_then(|name| encoding::find(name.as_bytes()));
     let encoding = chosen.unwrap_or_else(|| if is_file { Encoding::UTF_8 } else { encoding::locale() });
-    let text = Text { bytes: &whole[start.offset..], encoding, source, line: start.line as i32, command_line: &command_line };
+    let text =
+        Text { bytes: &whole[start.offset..], encoding, source, line: start.line as i32, command_line: &command_line };
     let parsed = source::parse(cx, &text, Role::Main)?;
     if options.check_syntax {
         return print_line(cx, "Syntax OK".into());

@@ -51,7 +51,10 @@ pub fn apply(cx: Cx, options: &mut Options, script: &Path) -> Result<()> {
     if !options.load_paths.is_empty() {
         call(cx, "prepend_load_paths", &[strings(&options.load_paths)])?;
     }
-    options.requires.iter().try_for_each(|name| cx.call(builtin::main_object(), sym!("require"), &[string(name)]).map(drop))
+    options
+        .requires
+        .iter()
+        .try_for_each(|name| cx.call(builtin::main_object(), sym!("require"), &[string(name)]).map(drop))
 }
 
 fn set_warnings(cx: Cx, options: &Options) -> Result<()> {

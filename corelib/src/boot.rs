@@ -29,7 +29,9 @@ pub fn load(cx: Cx) -> Result<()> {
     let own = EMBEDDED.is_empty().then(|| concat!(env!("CARGO_MANIFEST_DIR"), "/ruby").into());
     let files = match std::env::var_os("TRUBY_CORE").map(PathBuf::from).or(own) {
         Some(root) => index::read_all(&root)
-            .map_err(|error| raise(builtin::LOAD_ERROR, format!("cannot read the core in {}: {error}", root.display())))?
+            .map_err(|error| {
+                raise(builtin::LOAD_ERROR, format!("cannot read the core in {}: {error}", root.display()))
+            })?
             .leak(),
         None => EMBEDDED,
     };
@@ -79,7 +81,13 @@ fn placement(target: Target, scope: Scope, name: Symbol) -> (Class, Visibility) 
     }
 }
 
-fn translate(file: &CoreFile, source: &'static Source, definition: &Definition, scope: Scope, owner: Class) -> &'static Code {
+fn translate(
+    file: &CoreFile,
+    source: &'static Source,
+    definition: &Definition,
+    scope: Scope,
+    owner: Class,
+) -> &'static Code {
     let text = [file.header, &file.text[definition.start..definition.end]].concat();
     let line = definition.line - i32::from(!file.header.is_empty());
     let code = Text::core(&text, source, line).parse(Role::Method).expect("the method parsed as part of its file").code;

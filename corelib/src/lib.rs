@@ -2,7 +2,6 @@
 
 mod array;
 pub mod boot;
-pub mod language;
 pub mod class;
 pub mod conversion;
 mod elements;
@@ -13,6 +12,7 @@ mod global;
 mod hash;
 pub mod integer;
 pub mod marshal;
+pub mod language;
 mod math;
 pub mod method;
 pub mod module;

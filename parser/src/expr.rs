@@ -51,7 +51,11 @@ pub enum Op {
     /// The test, then the arms for true and for false. An absent arm gives the value of the test.
     Branch(Box<Expr>, [Option<Box<Expr>>; 2]),
     Loop(Box<Expr>, Box<Expr>),
-    Catch { label: Label, remote: bool, body: Box<Expr> },
+    Catch {
+        label: Label,
+        remote: bool,
+        body: Box<Expr>,
+    },
     Jump(Label, Box<Expr>),
     /// The body, the temporary that this introduces for the exception, and the clause.
     Rescue(Box<Expr>, Temp, Box<Expr>),
@@ -98,7 +102,9 @@ impl Expr {
     pub fn any_child(&self, test: &mut dyn FnMut(&Expr) -> bool) -> bool {
         match &self.op {
             Op::Array(children) | Op::Sequence(children) => children.iter().any(test),
-            Op::Write(_, child) | Op::Hold(_, child) | Op::WriteTemp(_, child) | Op::WriteField(_, child) => test(child),
+            Op::Write(_, child) | Op::Hold(_, child) | Op::WriteTemp(_, child) | Op::WriteField(_, child) => {
+                test(child)
+            }
             Op::WriteGlobal(_, child) | Op::Not(child) | Op::Jump(_, child) => test(child),
             Op::Constant(_, Some(child)) | Op::Catch { body: child, .. } => test(child),
             Op::Identical(a, b) | Op::Loop(a, b) | Op::Rescue(a, _, b) | Op::Ensure(a, b) => test(a) || test(b),

@@ -8,7 +8,8 @@ use truby_runtime::Code;
 
 pub fn parse(text: &[u8], options: &Options) -> Result<Parsed, Error> {
     let name = declared_encoding(text).unwrap_or(options.encoding.as_bytes());
-    let unknown = || Error::Argument(format!("unknown or invalid encoding in the magic comment: {}", name.escape_ascii()));
+    let unknown =
+        || Error::Argument(format!("unknown or invalid encoding in the magic comment: {}", name.escape_ascii()));
     let encoding = (options.find_encoding)(name).ok_or_else(unknown)?;
     if !encoding.is_ascii_compatible() {
         return Err(Error::Argument("ASCII incompatible encoding".into()));
@@ -73,5 +74,6 @@ fn declared_encoding(text: &[u8]) -> Option<&[u8]> {
     let name = name.strip_prefix(b"\"").unwrap_or(name);
     let name = name.split(|byte| !byte.is_ascii_alphanumeric() && !b"-_".contains(byte)).next()?;
     let line_ending = [&b"-unix"[..], b"-dos", b"-mac"].into_iter().find_map(|suffix| name.strip_suffix(suffix));
-    Some(line_ending.filter(|_| !name.eq_ignore_ascii_case(b"utf8-mac")).unwrap_or(name)).filter(|name| !name.is_empty())
+    Some(line_ending.filter(|_| !name.eq_ignore_ascii_case(b"utf8-mac")).unwrap_or(name))
+        .filter(|name| !name.is_empty())
 }

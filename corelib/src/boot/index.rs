@@ -17,8 +17,7 @@ pub struct CoreFile {
     pub methods: &'static [Definition],
 }
 
-/// Positions are in the text of the file. The `Debug` form is Rust.
-#[derive(Debug)]
+/// Positions are in the text of the file.
 pub struct Definition {
     pub name: &'static str,
     pub target: Target,
@@ -46,7 +45,9 @@ pub fn read_all(root: &Path) -> io::Result<Vec<CoreFile>> {
         names.extend(inside.into_iter().filter(|name| name.ends_with(".rb")));
     }
     let first_mentions = names.iter().enumerate().filter(|&(index, name)| !names[..index].contains(name));
-    first_mentions.map(|(_, name)| Ok(index(name.clone().leak(), fs::read_to_string(root.join(name))?.leak()))).collect()
+    first_mentions
+        .map(|(_, name)| Ok(index(name.clone().leak(), fs::read_to_string(root.join(name))?.leak())))
+        .collect()
 }
 
 fn index(name: &'static str, text: &'static str) -> CoreFile {
@@ -96,7 +97,9 @@ impl Splitter {
         };
         let (start, end) = (node.location().start() as usize, node.location().end() as usize);
         // The heredoc of an endless method lies beyond its end.
-        if node.end_keyword_loc().is_none() && ["<<~", "<<-"].iter().any(|opening| self.text[start..end].contains(opening)) {
+        if node.end_keyword_loc().is_none()
+            && ["<<~", "<<-"].iter().any(|opening| self.text[start..end].contains(opening))
+        {
             return None;
         }
         let name = String::from_utf8_lossy(node.name().as_slice()).into_owned().leak();

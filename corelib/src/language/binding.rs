@@ -157,7 +157,8 @@ fn implicit_parameters(binding: Gc<Binding>) -> impl Iterator<Item = (Symbol, Va
 
 #[primitive("Binding#__implicit_parameters")]
 fn implicit_parameter_table(this: Gc<Binding>) -> truby_runtime::Hash {
-    let (names, values): (Vec<_>, Vec<_>) = implicit_parameters(this).map(|(name, value)| (name.value(), value)).unzip();
+    let (names, values): (Vec<_>, Vec<_>) =
+        implicit_parameters(this).map(|(name, value)| (name.value(), value)).unzip();
     truby_runtime::Hash::of_symbols(&names, &values)
 }
 

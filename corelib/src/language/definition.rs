@@ -27,7 +27,8 @@ fn define_in_place(cx: Cx, env: Exact<Env>, code: CodeValue) -> Result<Symbol> {
 #[primitive("Primitive.define_on_singleton")]
 fn define_on_singleton(cx: Cx, scope: Scope, object: Value, code: CodeValue) -> Result<Symbol> {
     let body = Body::Ruby(code.in_scope(scope));
-    definition::add(cx, Method::define(object.singleton_class()?, code.name, Visibility::Public, body)).map(|()| code.name)
+    definition::add(cx, Method::define(object.singleton_class()?, code.name, Visibility::Public, body))
+        .map(|()| code.name)
 }
 
 #[primitive("Primitive.define_alias")]
@@ -71,8 +72,14 @@ fn existing(cx: Cx, place: Value, name: Symbol, wants_module: bool) -> Result<Op
     if let Some(module) = constant.value.cast::<Class>().filter(|module| module.is_module() == wants_module) {
         return Ok(Some(module));
     }
-    let earlier = constant.location.map(|(source, line)| format!("\n{}:{line}: previous definition of {name} was here", source.path));
-    Err(type_error(format!("{name} is not a {}{}", if wants_module { "module" } else { "class" }, earlier.unwrap_or_default())))
+    let earlier = constant
+        .location
+        .map(|(source, line)| format!("\n{}:{line}: previous definition of {name} was here", source.path));
+    Err(type_error(format!(
+        "{name} is not a {}{}",
+        if wants_module { "module" } else { "class" },
+        earlier.unwrap_or_default()
+    )))
 }
 
 fn introduce(cx: Cx, place: Value, name: Symbol, module: Class) -> Result<Class> {
@@ -97,7 +104,12 @@ fn open_class(cx: Cx, place: Value, name: Symbol, superclass: Option<Value>) -> 
             Err(type_error(format!("superclass mismatch for class {name}")))
         }
         Some(class) => Ok(class),
-        None => introduce(cx, place, name, Class::new_class(Some(superclass.map_or(Ok(builtin::OBJECT.get()), inheritable)?))),
+        None => introduce(
+            cx,
+            place,
+            name,
+            Class::new_class(Some(superclass.map_or(Ok(builtin::OBJECT.get()), inheritable)?)),
+        ),
     }
 }
 

@@ -8,10 +8,12 @@ use truby_runtime::error::{type_error, type_name};
 use truby_runtime::{Args, Class, Code, Cx, Env, Gc, Result, Str, Value, builtin, frame, primitive, raise};
 
 fn parse(cx: Cx, env: Env, text: Str, file: Option<Str>, line: Option<i64>) -> Result<&'static Code> {
-    let place = || frame::caller().map_or("(eval)".into(), |(code, line)| format!("(eval at {}:{line})", code.source.path));
+    let place =
+        || frame::caller().map_or("(eval)".into(), |(code, line)| format!("(eval at {}:{line})", code.source.path));
     let source = source::new(file.map_or_else(place, |file| file.to_text().into()), None, false);
     let line = line.unwrap_or(1);
-    let line = i32::try_from(line).map_err(|_| raise(builtin::RANGE_ERROR, format!("integer {line} too big to convert to 'int'")))?;
+    let line = i32::try_from(line)
+        .map_err(|_| raise(builtin::RANGE_ERROR, format!("integer {line} too big to convert to 'int'")))?;
     let text = Text { encoding: text.encoding(), line, ..Text::new(text.bytes(), source) };
     Ok(source::parse(cx, &text, Role::Eval(env.code()))?.code)
 }
@@ -22,7 +24,9 @@ fn activation(code: &'static Code, env: Env) -> Activation {
 
 #[primitive("Kernel#eval", module_function)]
 fn eval(cx: Cx, text: Str, binding: Option<Value>, file: Option<Option<Str>>, line: Option<Option<i64>>) -> Result {
-    let wrong = |given| type_error(format!("wrong argument type {} (expected binding)", type_name(given).replace("Proc", "proc")));
+    let wrong = |given| {
+        type_error(format!("wrong argument type {} (expected binding)", type_name(given).replace("Proc", "proc")))
+    };
     let binding = binding.and_then(Value::non_nil).map(|given| given.cast::<Gc<Binding>>().ok_or_else(|| wrong(given)));
     let binding = binding.transpose()?;
     let env = binding.map_or_else(|| caller_env(cx), |binding| Ok(binding.env()))?;
@@ -31,16 +35,30 @@ fn eval(cx: Cx, text: Str, binding: Option<Value>, file: Option<Option<Str>>, li
 }
 
 #[primitive("Binding#eval")]
-fn eval_in_binding(cx: Cx, this: Gc<Binding>, text: Str, file: Option<Option<Str>>, line: Option<Option<i64>>) -> Result {
+fn eval_in_binding(
+    cx: Cx,
+    this: Gc<Binding>,
+    text: Str,
+    file: Option<Option<Str>>,
+    line: Option<Option<i64>>,
+) -> Result {
     eval(cx, text, Some(this.into()), file, line)
 }
 
 /// Runs `text` with the caller's variables, for `receiver` and inside `module` or else the receiver's singleton class.
 #[primitive("Primitive.eval_in")]
-fn eval_in(cx: Cx, receiver: Value, module: Value, text: Str, file: Option<Option<Str>>, line: Option<Option<i64>>) -> Result {
+fn eval_in(
+    cx: Cx,
+    receiver: Value,
+    module: Value,
+    text: Str,
+    file: Option<Option<Str>>,
+    line: Option<Option<i64>>,
+) -> Result {
     let env = caller_env(cx)?;
     let outer = env.code().scope();
-    let scope = module.cast::<Class>().map_or_else(|| outer.nested_in_singleton(receiver), |module| outer.nested(module));
+    let scope =
+        module.cast::<Class>().map_or_else(|| outer.nested_in_singleton(receiver), |module| outer.nested(module));
     let code = parse(cx, env, text, file.flatten(), line.flatten())?.in_scope(scope);
     cx.run(&Activation { receiver, context: scope.into(), ..activation(code, env) }, Args::new(&[Value::NIL]))
 }

@@ -61,7 +61,8 @@ fn interpolate(cx: Cx, parts: &[Value]) -> Result<Str> {
 #[inline]
 fn append(result: Str, part: Str) -> Result<()> {
     if part.encoding() != result.encoding() {
-        let gives_way = result.encoding() == Encoding::US_ASCII && result.is_ascii() && part.encoding().is_ascii_compatible();
+        let gives_way =
+            result.encoding() == Encoding::US_ASCII && result.is_ascii() && part.encoding().is_ascii_compatible();
         result.set_encoding(if gives_way { part.encoding() } else { compatible(result, part)? });
     }
     result.append(part.bytes())

@@ -14,7 +14,11 @@ fn or_wrapped(converted: Option<Array>, value: Value) -> Array {
 
 #[primitive("Primitive.splat")]
 fn splat(cx: Cx, value: Value) -> Result<Array> {
-    if value.is_nil() { Ok(Array::empty()) } else { Ok(or_wrapped(cx.try_convert(value, sym!("to_a"), "Array")?, value)) }
+    if value.is_nil() {
+        Ok(Array::empty())
+    } else {
+        Ok(or_wrapped(cx.try_convert(value, sym!("to_a"), "Array")?, value))
+    }
 }
 
 #[primitive("Primitive.destructure")]
@@ -78,7 +82,9 @@ fn super_context(env: Exact<Env>, is_implicit: bool) -> Result {
     let receiver = env.0.receiver();
     if !method.origin.is_module() && !receiver.is_a(method.origin) {
         let (given, expected) = (receiver.class(), method.origin);
-        return Err(type_error(format!("self has wrong type to call super in this context: {given} (expected {expected})")));
+        return Err(type_error(format!(
+            "self has wrong type to call super in this context: {given} (expected {expected})"
+        )));
     }
     Ok(method.into())
 }

@@ -84,7 +84,9 @@ fn run_file(cx: Cx, path: Str, absolute_path: Str, wrapper: Option<Option<Class>
     let source = new(path.to_text().into(), Some(absolute_path.to_text().into()), false);
     let code = parse(cx, &Text::new(&bytes, source), Role::File)?.code;
     drop(bytes);
-    let Some(wrapper) = wrapper.flatten() else { return run_script(cx, code, Scope::for_file(), builtin::main_object(), &[]) };
+    let Some(wrapper) = wrapper.flatten() else {
+        return run_script(cx, code, Scope::for_file(), builtin::main_object(), &[]);
+    };
     let (scope, main) = (Scope::for_file().nested(wrapper), cx.call(builtin::main_object(), sym!("clone"), &[])?);
     main.singleton_class()?.include(wrapper)?;
     scope.visibility.set(truby_runtime::Visibility::Private);

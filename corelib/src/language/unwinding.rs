@@ -21,5 +21,9 @@ fn raise_again(exception: Value) -> Result {
 #[primitive("Primitive.orphan_jump")]
 fn orphan_jump(reason: Exact<Symbol>, value: Value) -> Result {
     let message = if reason.0 == sym!("break") { "break from proc-closure" } else { "unexpected return" };
-    Err(raise_with(builtin::LOCAL_JUMP_ERROR, message, &[(sym!("%reason"), reason.0.into()), (sym!("%exit_value"), value)]))
+    Err(raise_with(
+        builtin::LOCAL_JUMP_ERROR,
+        message,
+        &[(sym!("%reason"), reason.0.into()), (sym!("%exit_value"), value)],
+    ))
 }

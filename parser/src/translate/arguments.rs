@@ -50,7 +50,8 @@ impl Translator<'_> {
     }
 
     pub(super) fn array(&mut self, nodes: &NodeList) -> Expr {
-        let last = nodes.last().filter(|last| last.as_keyword_hash_node().is_some_and(|hash| has_splat(&hash.elements())));
+        let last =
+            nodes.last().filter(|last| last.as_keyword_hash_node().is_some_and(|hash| has_splat(&hash.elements())));
         let count = nodes.len() - usize::from(last.is_some());
         let mut elements: Vec<_> = nodes.iter().take(count).map(|node| self.element(&node)).collect();
         elements.extend(last.map(|keywords| Element::Many(primitive("unless_empty", vec![self.expr(&keywords)]))));
@@ -113,7 +114,8 @@ impl Translator<'_> {
     fn keywords(&mut self, call: &mut Call, nodes: &NodeList, more_effects: bool) -> (Vec<Expr>, bool) {
         if let Some(names) = self.distinct_symbols(nodes) {
             call.site.keywords = names;
-            let values: Vec<_> = nodes.iter().filter_map(|node| Some(self.expr(&node.as_assoc_node()?.value()))).collect();
+            let values: Vec<_> =
+                nodes.iter().filter_map(|node| Some(self.expr(&node.as_assoc_node()?.value()))).collect();
             let is_pure = values.iter().all(Expr::is_pure);
             return (values, is_pure);
         }

@@ -116,10 +116,17 @@ impl Translator<'_> {
         Target::Place(place)
     }
 
-    fn attribute_target(&mut self, steps: &mut Steps, receiver: Option<Node>, names: [ConstantId; 2], is_safe: bool) -> Target {
+    fn attribute_target(
+        &mut self,
+        steps: &mut Steps,
+        receiver: Option<Node>,
+        names: [ConstantId; 2],
+        is_safe: bool,
+    ) -> Target {
         let (receiver, is_self) = self.receiver(receiver);
         let (receiver, [reader, writer]) = (steps.hold(receiver), names.map(|name| self.method_name(name)));
-        let place = Place::Accessor(self.method_call(receiver.read(), is_self, reader, vec![]), self.callee(is_self, writer));
+        let place =
+            Place::Accessor(self.method_call(receiver.read(), is_self, reader, vec![]), self.callee(is_self, writer));
         if is_safe { Target::UnlessNil(receiver.read(), place) } else { Target::Place(place) }
     }
 
@@ -181,7 +188,8 @@ impl Translator<'_> {
 
     fn spread(&mut self, steps: &mut Steps, list: TargetList, elements: Temp) {
         let (before, after) = (list.before.len() as i64, list.after.len() as i64);
-        let mut parts: Vec<_> = list.before.into_iter().zip((0..).map(|index| element(elements.read(), index))).collect();
+        let mut parts: Vec<_> =
+            list.before.into_iter().zip((0..).map(|index| element(elements.read(), index))).collect();
         let layout = || vec![elements.read(), literal(before), literal(after)];
         parts.extend(list.rest.map(|rest| (*rest, primitive("middle_elements", layout()))));
         let late = |index: i64| primitive("late_element", [layout(), vec![literal(index)]].concat());

@@ -4,7 +4,7 @@ use super::Translator;
 use super::arguments::{Element, add_positional, is_plain_read, splat};
 use super::assignment::unless_nil;
 use super::code::lines;
-use crate::expr::{Call, Expr, Op, Steps, and, any, branch, send, identical, literal, nil, not, primitive, sequence};
+use crate::expr::{Call, Expr, Op, Steps, and, any, branch, identical, literal, nil, not, primitive, send, sequence};
 use crate::scope::{Flavor, ScopeId};
 use crate::{Options, jumps};
 use ruby_prism::{ArgumentsNode, CallNode, ForwardingSuperNode, MatchWriteNode, Node, SuperNode, YieldNode};
@@ -44,7 +44,9 @@ impl Translator<'_> {
         let name = node.name().as_slice();
         let (receiver, is_self) = match node.receiver() {
             None if is_bare && name == b"block_given?" => return not(not(self.method_block())),
-            Some(receiver) if is_bare && name == b"freeze" => (self.frozen(&receiver), receiver.as_self_node().is_some()),
+            Some(receiver) if is_bare && name == b"freeze" => {
+                (self.frozen(&receiver), receiver.as_self_node().is_some())
+            }
             receiver => self.receiver(receiver),
         };
         self.note_reflection(node);
@@ -80,13 +82,16 @@ impl Translator<'_> {
             (b"send" | b"__send__" | b"public_send" | b"method", Some(sent)) => sent.unescaped(),
             (name, _) => name,
         };
-        let is_function = node.receiver().is_none_or(|receiver| matches!(receiver.location().as_slice(), b"self" | b"Kernel"));
+        let is_function =
+            node.receiver().is_none_or(|receiver| matches!(receiver.location().as_slice(), b"self" | b"Kernel"));
         match name {
             b"eval" | b"binding" if is_function || sent.is_some() => self.expose_variables(),
             b"instance_eval" | b"class_eval" | b"module_eval" if first.is_some() => self.expose_variables(),
             b"last_match" => drop(self.special_variables()),
             b"print" if first.is_none() => drop(self.special_variables()),
-            b"~" if node.receiver().is_some_and(|it| it.as_regular_expression_node().is_some()) => drop(self.special_variables()),
+            b"~" if node.receiver().is_some_and(|it| it.as_regular_expression_node().is_some()) => {
+                drop(self.special_variables())
+            }
             _ => {}
         }
     }
@@ -102,16 +107,27 @@ impl Translator<'_> {
     }
 
     /// Adds the arguments and the block.
-    fn complete(&mut self, mut call: Call, arguments: Option<ArgumentsNode>, block: Option<Node>, starts_stack: bool) -> Expr {
+    fn complete(
+        &mut self,
+        mut call: Call,
+        arguments: Option<ArgumentsNode>,
+        block: Option<Node>,
+        starts_stack: bool,
+    ) -> Expr {
         let passed = block.as_ref().and_then(Node::as_block_argument_node);
-        self.add_arguments(&mut call, arguments, passed.as_ref().is_some_and(|passed| !is_plain_read(passed.expression())));
+        self.add_arguments(
+            &mut call,
+            arguments,
+            passed.as_ref().is_some_and(|passed| !is_plain_read(passed.expression())),
+        );
         if let Some(passed) = passed {
             call.block = Some(self.passed_block(passed.expression()));
         }
         let Some(block) = block.and_then(|block| block.as_block_node()) else { return call.into() };
         let scope = self.new_block(Flavor::Plain);
         self.scopes[scope].starts_stack = starts_stack;
-        call.block = Some(self.written_block(scope, &block.location(), &block.locals(), block.parameters(), block.body()));
+        call.block =
+            Some(self.written_block(scope, &block.location(), &block.locals(), block.parameters(), block.body()));
         self.catch_break(scope, call.into())
     }
 
@@ -162,7 +178,10 @@ impl Translator<'_> {
     }
 
     fn super_call(&self, context: Expr) -> Call {
-        Call { block: self.enclosing_method().map(|_| self.method_block()), ..Call::new(Callee::Super, self.this(), vec![context]) }
+        Call {
+            block: self.enclosing_method().map(|_| self.method_block()),
+            ..Call::new(Callee::Super, self.this(), vec![context])
+        }
     }
 
     /// The method that `super` is in. Only a block that runs as a method or for another `self` has a context.
@@ -194,7 +213,8 @@ impl Translator<'_> {
     fn add_parameters_as_arguments(&self, call: &mut Call, method: ScopeId) {
         let parameters = &self.scopes[method].parameters;
         let mut values = (0..).map(|index| method.local(index).read());
-        let mut elements: Vec<_> = values.by_ref().take(parameters.required + parameters.optional).map(Element::One).collect();
+        let mut elements: Vec<_> =
+            values.by_ref().take(parameters.required + parameters.optional).map(Element::One).collect();
         elements.extend(values.by_ref().take(parameters.rest.into()).map(splat));
         elements.extend(values.by_ref().take(parameters.post).map(Element::One));
         add_positional(call, elements, false);

@@ -2,8 +2,10 @@
 
 use super::Translator;
 use super::arguments::Element;
-use crate::expr::{Expr, Label, Steps, and, any, branch, element, jump, literal, nil, not, or, primitive, repeat, send, sequence};
 use super::variable::Place;
+use crate::expr::{
+    Expr, Label, Steps, and, any, branch, element, jump, literal, nil, not, or, primitive, repeat, send, sequence,
+};
 use crate::jumps;
 use crate::scope::{Flavor, LoopLabels, ScopeId, Variable, Writes};
 use ruby_prism::{CaseNode, FlipFlopNode, ForNode, Node, StatementsNode};
@@ -53,7 +55,10 @@ impl Translator<'_> {
         let test = jumps::restartable(labels.on_next, self.label(), test);
         let test = jumps::restartable(labels.on_redo, self.label(), if way { test } else { not(test) });
         let body = jumps::catch(labels.on_next, jumps::restartable(labels.on_redo, self.label(), body));
-        jumps::catch(labels.on_break, if body_first { repeat(sequence(vec![body, test]), nil()) } else { repeat(test, body) })
+        jumps::catch(
+            labels.on_break,
+            if body_first { repeat(sequence(vec![body, test]), nil()) } else { repeat(test, body) },
+        )
     }
 
     fn for_loop(&mut self, node: &ForNode) -> Expr {
@@ -89,7 +94,9 @@ impl Translator<'_> {
                 };
                 let test = match (pattern, subject) {
                     (Element::One(pattern), Some(subject)) => self.case_equal(pattern, subject.read()),
-                    (Element::Many(patterns), Some(subject)) => primitive("any_case_equal?", vec![patterns, subject.read()]),
+                    (Element::Many(patterns), Some(subject)) => {
+                        primitive("any_case_equal?", vec![patterns, subject.read()])
+                    }
                     (Element::One(test), None) => test,
                     (Element::Many(tests), None) => primitive("any_truthy?", vec![tests]),
                 };
@@ -106,7 +113,8 @@ impl Translator<'_> {
     }
 
     fn flip_flop(&mut self, node: &FlipFlopNode) -> Expr {
-        let state = self.scopes.add_local(self.scopes.outermost_open(self.current), sym!("%flipped"), Writes::FromBlocks);
+        let state =
+            self.scopes.add_local(self.scopes.outermost_open(self.current), sym!("%flipped"), Writes::FromBlocks);
         let mut side = |node: Option<Node>| match node {
             Some(line) if line.as_integer_node().is_some() => {
                 let current = self.read(Place::Global(sym!("$.")));
@@ -116,7 +124,11 @@ impl Translator<'_> {
         };
         let turns_on = and(side(node.left()), state.write(literal(true)));
         let may_turn_off = sequence(vec![and(side(node.right()), state.write(literal(false))), literal(true)]);
-        if node.is_exclude_end() { branch(state.read(), may_turn_off, turns_on) } else { and(or(state.read(), turns_on), may_turn_off) }
+        if node.is_exclude_end() {
+            branch(state.read(), may_turn_off, turns_on)
+        } else {
+            and(or(state.read(), turns_on), may_turn_off)
+        }
     }
 
     fn jump_redo(&mut self) -> Expr {
@@ -153,7 +165,8 @@ impl Translator<'_> {
     }
 
     fn jump_return(&mut self, value: Expr) -> Expr {
-        let ends_return = |this: &Self, id: ScopeId| this.scopes[id].flavor == Flavor::Lambda || this.scopes[id].parent.is_none();
+        let ends_return =
+            |this: &Self, id: ScopeId| this.scopes[id].flavor == Flavor::Lambda || this.scopes[id].parent.is_none();
         if ends_return(self, self.current) {
             return jump(self.current.exit(), value);
         }

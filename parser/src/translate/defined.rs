@@ -71,19 +71,21 @@ impl Translator<'_> {
 
     /// The test for whether the call can be made, and its receiver once that test has held.
     fn probe_call(&mut self, steps: &mut Steps, node: &CallNode) -> (Expr, Expr) {
-        let arguments = node.arguments().map_or_else(|| literal(true), |list| self.all_defined(steps, &list.arguments()));
+        let arguments =
+            node.arguments().map_or_else(|| literal(true), |list| self.all_defined(steps, &list.arguments()));
         let name = literal(self.method_name(node.name()));
         let Some(receiver) = node.receiver() else {
             return (and(arguments, primitive("function_defined?", vec![self.this(), name])), self.this());
         };
         // In a chain of calls, each receiver is evaluated once.
-        let (exists, value) = match receiver.as_call_node().filter(|inner| inner.block().is_none() && !inner.is_safe_navigation()) {
-            Some(inner) => {
-                let (exists, receiver) = self.probe_call(steps, &inner);
-                (exists, self.call_on(receiver, inner.is_ignore_visibility(), &inner))
-            }
-            None => (self.describe(steps, &receiver).1, self.expr(&receiver)),
-        };
+        let (exists, value) =
+            match receiver.as_call_node().filter(|inner| inner.block().is_none() && !inner.is_safe_navigation()) {
+                Some(inner) => {
+                    let (exists, receiver) = self.probe_call(steps, &inner);
+                    (exists, self.call_on(receiver, inner.is_ignore_visibility(), &inner))
+                }
+                None => (self.describe(steps, &receiver).1, self.expr(&receiver)),
+            };
         let held = steps.declare();
         let responds = primitive("call_defined?", vec![held.read(), name, self.this()]);
         (all(vec![arguments, exists, sequence(vec![held.write(value), responds])]), held.read())
@@ -96,7 +98,9 @@ impl Translator<'_> {
             Place::Global(name) if name == sym!("$~") || name == sym!("$_") => literal(true),
             Place::Global(name) => primitive("global_assigned?", vec![literal(name)]),
             Place::ClassVariable(name) => primitive("class_variable_visible?", vec![Op::Scope.into(), literal(name)]),
-            Place::Constant(name, parent) => primitive("constant_visible?", vec![parent.unwrap_or(Op::Scope.into()), literal(name)]),
+            Place::Constant(name, parent) => {
+                primitive("constant_visible?", vec![parent.unwrap_or(Op::Scope.into()), literal(name)])
+            }
             Place::Local(_) | Place::Accessor(..) => literal(true),
         }
     }

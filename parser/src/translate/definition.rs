@@ -72,7 +72,14 @@ impl Translator<'_> {
         vec![holder, literal(name.map(|name| self.name(name)))]
     }
 
-    fn module_body(&mut self, module: Expr, label: Symbol, location: &Location, locals: &ConstantList, body: Option<Node>) -> Expr {
+    fn module_body(
+        &mut self,
+        module: Expr,
+        label: Symbol,
+        location: &Location,
+        locals: &ConstantList,
+        body: Option<Node>,
+    ) -> Expr {
         let scope = self.new_home(CodeKind::Module, label);
         let body = self.inside(scope, lines(location), |this| {
             this.declare(locals);
@@ -85,7 +92,8 @@ impl Translator<'_> {
     fn at_exit(&mut self, node: &PostExecutionNode) -> Expr {
         let scope = self.new_block(Flavor::Transparent);
         let mut call = Call::new(Callee::Function(sym!("at_exit")), literal(builtin::KERNEL.get()), Vec::new());
-        call.block = Some(self.block(scope, &node.location(), |_| Steps::default(), |this| this.statements(node.statements())));
+        call.block =
+            Some(self.block(scope, &node.location(), |_| Steps::default(), |this| this.statements(node.statements())));
         sequence(vec![self.once(call.into()), nil()])
     }
 }

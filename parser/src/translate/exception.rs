@@ -26,7 +26,9 @@ impl Translator<'_> {
 
     pub(super) fn rescue_modifier(&mut self, node: &RescueModifierNode) -> Expr {
         let body = self.expr(&node.expression());
-        self.protect(body, None, |this, exception| vec![(this.is_standard(exception), this.expr(&node.rescue_expression()))])
+        self.protect(body, None, |this, exception| {
+            vec![(this.is_standard(exception), this.expr(&node.rescue_expression()))]
+        })
     }
 
     fn is_standard(&self, exception: Temp) -> Expr {

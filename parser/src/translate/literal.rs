@@ -1,7 +1,7 @@
 //! Literals: numbers, text, regular expressions and ranges.
 
 use super::Translator;
-use crate::expr::{Call, Expr, Op, element, literal, or, pristine, primitive, send};
+use crate::expr::{Call, Expr, Op, element, literal, or, primitive, pristine, send};
 use ruby_prism::{Node, NodeList, RangeNode, StringNode, SymbolNode};
 use rustc_hash::FxHashMap;
 use std::cell::{Cell, RefCell};
@@ -62,7 +62,8 @@ fn deferred(function: &str, operands: &[Value]) -> Expr {
     let counter = &vm().state::<Literals>().deferred;
     let name = Symbol::internal(&format!("literal{}", counter.replace(counter.get() + 1)));
     let recipe: Array = [Symbol::new(function).value()].iter().chain(operands).copied().collect();
-    let constant = Constant { value: Value::MISSING, autoload: recipe.into(), private: false, deprecated: false, location: None };
+    let constant =
+        Constant { value: Value::MISSING, autoload: recipe.into(), private: false, deprecated: false, location: None };
     builtin::PRIMITIVE.get().put_constant(name, constant);
     Op::Constant(name, Some(literal(builtin::PRIMITIVE.get()).into())).into()
 }
@@ -70,7 +71,8 @@ fn deferred(function: &str, operands: &[Value]) -> Expr {
 /// The options of a regular expression, and the name of the encoding that it asks for.
 macro_rules! regexp_flags {
     ($node:ident) => {{
-        let names = [($node.is_utf_8(), "UTF-8"), ($node.is_euc_jp(), "EUC-JP"), ($node.is_windows_31j(), "Windows-31J")];
+        let names =
+            [($node.is_utf_8(), "UTF-8"), ($node.is_euc_jp(), "EUC-JP"), ($node.is_windows_31j(), "Windows-31J")];
         let fixed = names.into_iter().find_map(|(is_set, name)| is_set.then_some(name));
         let options = [
             ($node.is_ignore_case(), IGNORECASE),
@@ -173,7 +175,13 @@ impl Translator<'_> {
     }
 
     /// `text` is what has been written since the last of `values`.
-    fn add_parts(&mut self, values: &mut Vec<Expr>, text: &mut Option<Text>, nodes: &NodeList, forced: Option<Encoding>) {
+    fn add_parts(
+        &mut self,
+        values: &mut Vec<Expr>,
+        text: &mut Option<Text>,
+        nodes: &NodeList,
+        forced: Option<Encoding>,
+    ) {
         for node in nodes {
             let value = by_kind!(node, node {
                 as_string_node => {

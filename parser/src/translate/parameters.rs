@@ -58,7 +58,7 @@ impl Translator<'_> {
         parameters.optional = node.optionals().len();
         for parameter in node.requireds().iter().chain(&node.optionals()).chain(node.rest()).chain(&node.posts()) {
             by_kind!(parameter, node {
-                as_required_parameter_node => drop(self.add_named(Some(node.name()), "")),
+                as_required_parameter_node => _ = self.add_named(Some(node.name()), ""),
                 as_optional_parameter_node => prologue.defaults.push((self.add_named(Some(node.name()), ""), node.value())),
                 as_multi_target_node => prologue.patterns.push((self.add_parameter(sym!("%pattern")), node)),
                 as_rest_parameter_node => {
@@ -72,7 +72,7 @@ impl Translator<'_> {
     fn other_parameters<'pr>(&mut self, node: &ParametersNode<'pr>, prologue: &mut Prologue<'pr>) {
         for parameter in node.keywords().iter().chain(node.keyword_rest()).chain(node.block()) {
             by_kind!(parameter, node {
-                as_required_keyword_parameter_node => drop(self.add_keyword(node.name(), true)),
+                as_required_keyword_parameter_node => _ = self.add_keyword(node.name(), true),
                 as_optional_keyword_parameter_node => prologue.defaults.push((self.add_keyword(node.name(), false), node.value())),
                 as_keyword_rest_parameter_node => {
                     self.scope().parameters.keyword_rest = KeywordRest::Collects;

@@ -3,7 +3,7 @@
 use super::Translator;
 use super::control::first_that_holds;
 use crate::expr::{
-    Expr, Steps, Temp, all, and, array, branch, element, identical, literal, nil, not, or, pristine, primitive, repeat,
+    Expr, Steps, Temp, all, and, array, branch, element, identical, literal, nil, not, or, primitive, pristine, repeat,
     send, sequence,
 };
 use ruby_prism::{ArrayPatternNode, CaseMatchNode, FindPatternNode, HashPatternNode, Node};
@@ -56,10 +56,16 @@ impl Translator<'_> {
     }
 
     fn case_match(&mut self, steps: &mut Steps, node: &CaseMatchNode) -> Expr {
-        let subject = self.subject(steps, node.predicate(), node.conditions().len() == 1 && node.else_clause().is_none());
+        let subject =
+            self.subject(steps, node.predicate(), node.conditions().len() == 1 && node.else_clause().is_none());
         let clauses = node.conditions().iter().filter_map(|clause| clause.as_in_node());
-        let clauses = clauses.map(|clause| (self.pattern(&clause.pattern(), subject), self.statements(clause.statements()))).collect();
-        first_that_holds(clauses, node.else_clause().map_or_else(|| subject.mismatch(), |clause| self.statements(clause.statements())))
+        let clauses = clauses
+            .map(|clause| (self.pattern(&clause.pattern(), subject), self.statements(clause.statements())))
+            .collect();
+        first_that_holds(
+            clauses,
+            node.else_clause().map_or_else(|| subject.mismatch(), |clause| self.statements(clause.statements())),
+        )
     }
 
     fn pattern(&mut self, node: &Node, subject: Subject) -> Expr {
@@ -108,7 +114,14 @@ impl Translator<'_> {
     }
 
     /// The temporary for the subject's elements, and the tests that come before those of the elements.
-    fn deconstruct(&mut self, steps: &mut Steps, class: Option<Node>, subject: Subject, least: usize, has_rest: bool) -> (Temp, Vec<Expr>) {
+    fn deconstruct(
+        &mut self,
+        steps: &mut Steps,
+        class: Option<Node>,
+        subject: Subject,
+        least: usize,
+        has_rest: bool,
+    ) -> (Temp, Vec<Expr>) {
         let mut tests = vec![self.optional_pattern(class, subject)];
         let elements = subject.elements.unwrap_or_else(|| steps.declare());
         let mut found = elements.write(primitive("deconstruct", vec![subject.value.read()]));
@@ -124,7 +137,8 @@ impl Translator<'_> {
 
     fn array_pattern(&mut self, node: &ArrayPatternNode, subject: Subject) -> Expr {
         let (mut steps, before, after) = (Steps::default(), node.requireds().len(), node.posts().len());
-        let (elements, mut tests) = self.deconstruct(&mut steps, node.constant(), subject, before + after, node.rest().is_some());
+        let (elements, mut tests) =
+            self.deconstruct(&mut steps, node.constant(), subject, before + after, node.rest().is_some());
         for (index, pattern) in (0..).zip(&node.requireds()) {
             tests.push(self.inner_pattern(&pattern, element(elements.read(), index), subject));
         }
@@ -136,7 +150,14 @@ impl Translator<'_> {
     }
 
     /// `*name`, for all but the first `before` and the last `after` elements.
-    fn rest_pattern(&mut self, node: Option<Node>, elements: Temp, before: Expr, after: Expr, subject: Subject) -> Option<Expr> {
+    fn rest_pattern(
+        &mut self,
+        node: Option<Node>,
+        elements: Temp,
+        before: Expr,
+        after: Expr,
+        subject: Subject,
+    ) -> Option<Expr> {
         let target = node?.as_splat_node()?.expression()?;
         Some(self.inner_pattern(&target, primitive("middle_elements", vec![elements.read(), before, after]), subject))
     }
@@ -156,7 +177,13 @@ impl Translator<'_> {
         tests.push(subject.require(found, "find", vec![elements.read()]));
         let from_start = pristine(size(elements), "-", vec![start.read()]);
         tests.extend(self.rest_pattern(Some(node.left().as_node()), elements, literal(0i64), from_start, subject));
-        tests.extend(self.rest_pattern(Some(node.right().as_node()), elements, position(count), literal(0i64), subject));
+        tests.extend(self.rest_pattern(
+            Some(node.right().as_node()),
+            elements,
+            position(count),
+            literal(0i64),
+            subject,
+        ));
         steps.finish(all(tests))
     }
 

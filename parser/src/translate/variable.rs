@@ -1,7 +1,7 @@
 //! Variables and constants, and the places that assignments read and write.
 
 use super::Translator;
-use crate::expr::{Call, Expr, Op, element, literal, pristine, primitive};
+use crate::expr::{Call, Expr, Op, element, literal, primitive, pristine};
 use crate::scope::{Flavor, Variable, Writes};
 use ruby_prism::{ConstantId, ConstantPathNode, Node};
 use truby_ast_nodes::Callee;
@@ -106,7 +106,9 @@ impl Translator<'_> {
                 Op::ReadGlobal(name).into()
             }
             Place::ClassVariable(name) => primitive("read_class_variable", vec![Op::Scope.into(), literal(name)]),
-            Place::Constant(name, None) if self.is_core() && name == sym!("Primitive") => literal(builtin::PRIMITIVE.get()),
+            Place::Constant(name, None) if self.is_core() && name == sym!("Primitive") => {
+                literal(builtin::PRIMITIVE.get())
+            }
             Place::Constant(name, parent) => Op::Constant(name, parent.map(Box::new)).into(),
             Place::Accessor(reader, _) => reader.into(),
         }
@@ -122,10 +124,14 @@ impl Translator<'_> {
                 self.note_field(name);
                 Op::WriteField(name, value.into()).into()
             }
-            Place::Global(name) if name == sym!("$~") => self.write_special(LAST_MATCH, primitive("check_match", vec![value])),
+            Place::Global(name) if name == sym!("$~") => {
+                self.write_special(LAST_MATCH, primitive("check_match", vec![value]))
+            }
             Place::Global(name) if name == sym!("$_") => self.write_special(LAST_LINE, value),
             Place::Global(name) => Op::WriteGlobal(name, value.into()).into(),
-            Place::ClassVariable(name) => primitive("write_class_variable", vec![Op::Scope.into(), literal(name), value]),
+            Place::ClassVariable(name) => {
+                primitive("write_class_variable", vec![Op::Scope.into(), literal(name), value])
+            }
             Place::Constant(name, parent) => {
                 primitive("write_constant", vec![parent.unwrap_or(Op::Scope.into()), literal(name), value])
             }
@@ -139,7 +145,9 @@ impl Translator<'_> {
 
     fn note_field(&mut self, name: Symbol) {
         let mut next = Some(self.current);
-        while let Some(scope) = next.map(|id| &mut self.scopes[id]).filter(|scope| !scope.assigned_fields.contains(&name)) {
+        while let Some(scope) =
+            next.map(|id| &mut self.scopes[id]).filter(|scope| !scope.assigned_fields.contains(&name))
+        {
             scope.assigned_fields.push(name);
             next = scope.parent;
         }
