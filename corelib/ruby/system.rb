@@ -33,7 +33,7 @@ def Primitive.run_program(&)
   final = Primitive.run_exit_handlers || error
   Primitive.failure_of { Primitive.finish_threads } if Primitive.responds?(Primitive, :finish_threads)
   Primitive.report_uncaught(error)
-  Primitive.failure_of { Primitive.run_finalizers } if Primitive.responds?(Primitive, :run_finalizers)
+  Primitive.failure_of { Primitive.run_finalizers }
   Primitive.flush_all_streams
   Primitive.exit_status(final)
 end

@@ -42,7 +42,7 @@ fn allocate_class() -> Class {
 }
 
 /// The allocator of the classes whose instances only the runtime makes.
-#[primitive("Integer.__allocate", "Float.__allocate", "Symbol.__allocate", "Proc.__allocate", "Method.__allocate")]
+#[primitive("Symbol.__allocate", "Proc.__allocate", "Method.__allocate")]
 #[primitive("NilClass.__allocate", "TrueClass.__allocate", "FalseClass.__allocate", "UnboundMethod.__allocate")]
 fn no_allocator(this: Class) -> Result {
     Err(type_error(format!("allocator undefined for {this}")))

@@ -19,6 +19,7 @@ pub mod module;
 pub mod name;
 pub mod numeric;
 pub mod object;
+pub mod object_space;
 mod pack;
 pub mod proc;
 pub mod range_bounds;

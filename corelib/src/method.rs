@@ -32,7 +32,8 @@ fn unbound(method: Method, class: Class) -> Value {
 
 /// The method that `name` finds in `class`. One whose visibility was changed on the way belongs to who changed it.
 fn find(class: Class, name: Symbol) -> Option<Method> {
-    let method = class.find_method(name)?;
+    let refined = truby_runtime::frame::caller().and_then(|(code, _)| code.scope().find_refined(class, name));
+    let method = refined.or_else(|| class.find_method(name))?;
     match class.ancestors().find_map(|module| module.own_method(name)) {
         Some(first) if matches!(first.body, Body::Inherited) => Some(method.changed(|data| data.owner = first.owner)),
         _ => Some(method),

@@ -4,6 +4,7 @@ pub mod class_variable;
 pub mod constant;
 pub mod definition;
 pub mod eval;
+mod refinement;
 pub mod reflection;
 pub mod visibility;
 
@@ -204,7 +205,7 @@ fn mix_in(cx: Cx, target: Value, modules: &[Value], verb: &str, action: Symbol, 
         return Err(argument_error(error::arity_message(0, 1, usize::MAX)));
     }
     for &module in modules {
-        if module_argument(module)?.value().field(sym!("%refined")).is_some() {
+        if module_argument(module)?.refined().is_some() {
             return Err(argument_error(format!("Cannot {verb} refinement")));
         }
     }

@@ -7,8 +7,9 @@ mod variables;
 pub use copy::{clone, dup};
 pub use identity::object_id;
 use truby_runtime::call::Missing;
+use truby_runtime::class::refinement;
 use truby_runtime::error::{self, argument_error, type_error};
-use truby_runtime::{Args, Class, Cx, Result, Symbol, Value, primitive, sym};
+use truby_runtime::{Args, Class, Cx, Result, Symbol, Value, Visibility, primitive, sym};
 
 #[primitive("BasicObject#initialize", private)]
 fn initialize() {}
@@ -40,12 +41,20 @@ fn method_name(cx: Cx, args: Args) -> Result<Symbol> {
 
 #[primitive("BasicObject#__send__", "Kernel#send")]
 fn send(cx: Cx, this: Value, args: Args) -> Result {
-    cx.send(this, method_name(cx, args)?, args.skip(1))
+    let name = method_name(cx, args)?;
+    match refinement::find_for_caller(this, name) {
+        Some(method) => cx.call_method(method, this, args.skip(1)),
+        None => cx.send(this, name, args.skip(1)),
+    }
 }
 
 #[primitive("Kernel#public_send")]
 fn public_send(cx: Cx, this: Value, args: Args) -> Result {
-    cx.send_from(None, this, method_name(cx, args)?, args.skip(1))
+    let name = method_name(cx, args)?;
+    match refinement::find_for_caller(this, name).filter(|method| method.visibility == Visibility::Public) {
+        Some(method) => cx.call_method(method, this, args.skip(1)),
+        None => cx.send_from(None, this, name, args.skip(1)),
+    }
 }
 
 #[primitive("BasicObject#method_missing", private)]
@@ -56,7 +65,11 @@ fn method_missing(this: Value, arguments: &[Value]) -> Result {
 
 #[primitive("Kernel#respond_to?")]
 fn respond_to(cx: Cx, this: Value, name: Symbol, include_private: Option<bool>) -> Result<bool> {
-    cx.responds_by_default(this, name, include_private.unwrap_or(false))
+    let include_private = include_private.unwrap_or(false);
+    match refinement::find_for_caller(this, name) {
+        Some(method) => Ok(include_private || method.visibility == Visibility::Public),
+        None => cx.responds_by_default(this, name, include_private),
+    }
 }
 
 #[primitive("Kernel#respond_to_missing?", private)]

@@ -136,4 +136,9 @@ impl Heap {
     pub fn fix_nursery(&mut self, bytes: usize) {
         self.policy.fix_nursery(bytes);
     }
+
+    /// Undoes [`Heap::fix_nursery`].
+    pub fn free_nursery(&mut self) {
+        self.policy.free_nursery();
+    }
 }

@@ -23,6 +23,10 @@ impl Policy {
         (self.nursery, self.fixed) = (bytes, true);
     }
 
+    pub fn free_nursery(&mut self) {
+        (self.nursery, self.fixed) = (SMALLEST_NURSERY, false);
+    }
+
     /// A small nursery stays in the cache, but a minor collection that had `work` bytes to trace is only cheap when
     /// several times as much was allocated for it. The nursery stays in proportion to the heap.
     pub fn after_minor(&mut self, work: usize) {

@@ -177,6 +177,11 @@ impl Code {
         }
     }
 
+    /// Gives this code another scope while it runs, as `using` does.
+    pub fn replace_scope(&self, scope: Scope) {
+        self.scope.set(Some(gc::keep(scope)));
+    }
+
     /// The code as a value, for a tree to hand to the primitive that defines or runs it.
     pub fn to_value(&'static self) -> Value {
         crate::Gc::new(crate::builtin::INTERNAL, self).into()

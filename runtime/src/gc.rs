@@ -4,6 +4,7 @@ use crate::value::{NEEDS_BARRIER, foreign, header, object};
 use crate::{Array, Env, Hash, Kind, Proc, Result, Str, Value, builtin, class, error, safepoint, stack, vm};
 use std::cell::{Cell, RefCell};
 use std::ops::Range;
+use std::time::{Duration, Instant};
 use truby_heap::Heap;
 
 /// A table outside the heap that takes part in collections.
@@ -27,6 +28,8 @@ pub struct Collector {
     stressed: Cell<bool>,
     pub count: Cell<usize>,
     pub full_count: Cell<usize>,
+    /// How long all collections have taken.
+    pub time: Cell<Duration>,
 }
 
 #[inline(always)]
@@ -113,7 +116,12 @@ pub fn add_roots(roots: &'static dyn Roots) {
 /// Collects very often from now on, and verifies the write barrier.
 pub fn stress() {
     vm().collector.stressed.set(true);
-    heap().fix_nursery(96 << 10);
+    collect_often(true);
+}
+
+/// What `GC.stress=` switches. It cannot undo [`stress`].
+pub fn collect_often(on: bool) {
+    if on || vm().collector.stressed.get() { heap().fix_nursery(96 << 10) } else { heap().free_nursery() }
 }
 
 pub struct Tracer {
@@ -249,6 +257,7 @@ impl crate::Cx {
 
 fn collect(full: bool) {
     let collector = &vm().collector;
+    let start = Instant::now();
     heap().begin(full);
     let instantiated = vec![false; if full { class::id_count() } else { 0 }];
     let mut tracer = Tracer { heap: heap(), pending: Vec::new(), orphans: Vec::new(), instantiated, full, visited: 0 };
@@ -289,6 +298,7 @@ fn collect(full: bool) {
         }
     }
     heap().finish(full, rescanned);
+    collector.time.update(|time| time + start.elapsed());
     collector.count.update(|count| count + 1);
     collector.full_count.update(|count| count + usize::from(full));
 }

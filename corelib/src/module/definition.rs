@@ -93,7 +93,7 @@ pub fn undefined_method(module: Class, name: Symbol) -> Unwind {
 
 /// The method that `alias` or `private` in `module` means by `name`. A module also sees those of Object.
 pub fn existing(module: Class, name: Symbol) -> Result<Method> {
-    let fallback = || match module.value().field(sym!("%refined")).and_then(Value::cast::<Class>) {
+    let fallback = || match module.refined() {
         Some(refined) => refined.find_method(name),
         None => builtin::OBJECT.find_method(name).filter(|_| module.is_module()),
     };

@@ -23,7 +23,7 @@ fn blank_copy(cx: Cx, original: Value) -> Result {
         _ => allocate(cx, class)?,
     };
     copy.copy_fields(original);
-    Ok(copy)
+    crate::object_space::finalizer::copy(copy, original).map(|()| copy)
 }
 
 /// The copy of an Array or a Hash, if the usual steps would run only the core's methods.
@@ -46,7 +46,15 @@ pub fn dup(cx: Cx, this: Value) -> Result {
         return Ok(copy);
     }
     let copy = blank_copy(cx, this)?;
-    cx.call(copy, sym!("initialize_dup"), &[this])?;
+    // Kernel's own versions would only pass the call on, and then check what is known to hold.
+    let is_default = |name| {
+        copy.class_id().find_method(name).is_some_and(|method| method.owner.id == builtin::KERNEL && method.is_core())
+    };
+    if !is_default(sym!("initialize_dup")) {
+        cx.call(copy, sym!("initialize_dup"), &[this])?;
+    } else if !is_default(sym!("initialize_copy")) {
+        cx.call(copy, sym!("initialize_copy"), &[this])?;
+    }
     Ok(copy)
 }
 

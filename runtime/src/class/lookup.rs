@@ -143,7 +143,9 @@ impl Class {
         // A method of a module that was bound to an object without that module has all the ancestors after it.
         let position =
             |(origin, occurrence)| self.ancestors().enumerate().filter(|&(_, class)| class == origin).nth(occurrence);
-        let skipped = start.and_then(position).map_or(0, |(index, _)| index + 1);
+        // After a refinement comes what it refines, with the modules that this prepends.
+        let refined = || position((start?.0.refined()?.ancestors().next()?, 0)).map(|(index, _)| index);
+        let skipped = start.and_then(position).map(|(index, _)| index + 1).or_else(refined).unwrap_or(0);
         let mut visibility_from = None;
         for (index, class) in self.ancestors().enumerate().skip(skipped) {
             let Some(entry) = class.own_method(name) else { continue };
@@ -183,6 +185,9 @@ pub(super) fn method_changed(owner: Class, name: Symbol, change: &str) {
     };
     let untouched = vm().classes.methods.untouched.borrow().get(&name).cloned();
     untouched.into_iter().for_each(|assumption| assumption.invalidate(cause));
+    if owner.refined().is_some() {
+        super::refinement::changed(cause);
+    }
     recheck_below(owner, name, &cause);
 }
 

@@ -7,6 +7,7 @@ pub mod constant;
 pub mod lookup;
 pub mod method;
 pub mod mixin;
+pub mod refinement;
 pub mod scope;
 
 use crate::assumption::Renewable;
@@ -85,6 +86,8 @@ pub(crate) struct Classes {
     young: RefCell<Vec<Class>>,
     pub methods: lookup::Index,
     pub constants: RefCell<FxHashMap<Symbol, Assumption>>,
+    refinements: Renewable,
+    has_refinements: Cell<bool>,
     pub top_scope: OnceCell<Scope>,
     pub main: OnceCell<Value>,
 }

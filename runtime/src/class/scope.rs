@@ -1,7 +1,7 @@
 //! Lexical scopes: the `class` and `module` bodies around a piece of code, and what a bare `private` has set.
 
 use crate::gc::{self, Tracer};
-use crate::{Class, Foreign, Gc, Result, Value, Visibility, builtin, vm};
+use crate::{Array, Class, Foreign, Gc, Result, Value, Visibility, builtin, vm};
 use std::cell::Cell;
 
 pub type Scope = Gc<ScopeData>;
@@ -11,6 +11,8 @@ pub struct ScopeData {
     subject: Value,
     is_singleton_of_subject: bool,
     pub parent: Option<Scope>,
+    /// Arrays of the refinements that are active, the latest last.
+    pub(super) refinements: Option<Array>,
     pub visibility: Cell<Visibility>,
     pub module_function: Cell<bool>,
 }
@@ -19,15 +21,24 @@ impl Foreign for ScopeData {
     fn trace(&self, tracer: &mut Tracer) {
         tracer.mark(self.subject);
         tracer.mark(self.parent);
+        tracer.mark(self.refinements);
     }
 }
 
 impl Scope {
     fn make(subject: Value, is_singleton_of_subject: bool, parent: Option<Scope>) -> Scope {
         let visibility = Cell::new(if parent.is_some() { Visibility::Public } else { Visibility::Private });
+        let refinements = parent.and_then(|parent| parent.refinements);
         Gc::new(
             builtin::INTERNAL,
-            ScopeData { subject, is_singleton_of_subject, parent, visibility, module_function: Cell::new(false) },
+            ScopeData {
+                subject,
+                is_singleton_of_subject,
+                parent,
+                refinements,
+                visibility,
+                module_function: Cell::new(false),
+            },
         )
     }
 
@@ -47,6 +58,13 @@ impl Scope {
     /// A scope for the singleton class of `object`, which is made only if something is defined in it.
     pub fn nested_in_singleton(self, object: Value) -> Scope {
         Scope::make(object, true, Some(self))
+    }
+
+    /// A scope like this one, in which the refinements in `group` are active too.
+    pub fn refined_by(self, group: Array) -> Scope {
+        let refinements = Some(self.refinements.into_iter().flat_map(Array::iter).chain([group.into()]).collect());
+        let (visibility, module_function) = (self.visibility.clone(), self.module_function.clone());
+        Gc::new(builtin::INTERNAL, ScopeData { refinements, visibility, module_function, ..*self })
     }
 
     /// Where constants are looked up.

@@ -5,6 +5,7 @@ use crate::machine::{Machine, Out, Routine};
 use crate::node::{Callee, Site};
 use smallvec::SmallVec;
 use truby_runtime::call::{Activation, Missing};
+use truby_runtime::class::refinement;
 use truby_runtime::value::hash::{BY_IDENTITY, RUBY2_KEYWORDS};
 use truby_runtime::{Args, Array, Block, Cx, Hash, Method, Result, Symbol, Value, builtin, raise};
 
@@ -76,6 +77,11 @@ impl Routine for Plain {
 fn perform(cx: Cx, how: How, subject: Value, receiver: Value, args: Args) -> Result {
     let name = || subject.cast::<Symbol>().expect("the subject is a name");
     match how {
+        How::Function | How::Variable | How::Method | How::Public
+            if let Some(method) = refinement::find_for_site(receiver, name()) =>
+        {
+            cx.call_method(method, receiver, args.skip(usize::from(matches!(how, How::Method))))
+        }
         How::Variable if receiver.class_id().find_method(name()).is_none() => {
             cx.method_missing(receiver, name(), args, Missing::Variable)
         }

@@ -119,7 +119,9 @@ impl Special {
                 Action::IsA { modules: Cache::default(), module_is_receiver: form == Form::HasInstance }
             }
             Form::Class if takes(0) => Action::Constant(class.get().real().into()),
-            Form::RespondTo if takes(1) => Action::RespondTo { names: Cache::default(), class },
+            Form::RespondTo if takes(1) && !context.caller.is_refined() => {
+                Action::RespondTo { names: Cache::default(), class }
+            }
             Form::Freeze | Form::IsFrozen if takes(0) => {
                 Action::Frozenness { shapes: Cache::default(), freezes: form == Form::Freeze }
             }

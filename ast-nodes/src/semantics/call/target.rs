@@ -11,7 +11,8 @@ use crate::node::Callee;
 use crate::semantics::field::FieldAccess;
 use crate::unit;
 use truby_runtime::call::Missing;
-use truby_runtime::class::{ClassId, lookup};
+use truby_runtime::class::lookup::{self, Lookup};
+use truby_runtime::class::{ClassId, refinement};
 use truby_runtime::primitive::Primitive;
 use truby_runtime::{Body, Code, Method, Proc, Symbol, Visibility};
 
@@ -91,9 +92,13 @@ fn call_named<M: Machine>(m: &mut M, (name, how): (Symbol, How), actuals: Actual
 }
 
 fn resolve(request: Request, context: Context) -> Entry<Target> {
-    let (name, how) = request.name();
+    let name = request.name().0;
     let class = ClassId::of_key(context.class_key as u32).get();
-    let lookup = class.lookup(name);
+    let mut lookup = class.lookup(name);
+    if context.caller.is_refined() {
+        lookup.method = context.caller.scope().find_refined(class, name).or(lookup.method);
+        return resolve_found(request, context, lookup).also_assuming(refinement::unchanged());
+    }
     if let Some(method) = lookup.method.filter(|&method| intrinsics::is_universal(method, context.layout)) {
         let target = Target::of_method(method, Context { class_key: ANY, ..context });
         return Entry::new(ANY, lookup::untouched(name), target).also_assuming(intrinsics::universality(method));
@@ -103,6 +108,11 @@ fn resolve(request: Request, context: Context) -> Entry<Target> {
     {
         return Entry::new(context.class_key, class.ancestry.get(), Target::of_method(method, context));
     }
+    resolve_found(request, context, lookup)
+}
+
+fn resolve_found(request: Request, context: Context, lookup: Lookup) -> Entry<Target> {
+    let (name, how) = request.name();
     let missing = |reason| Target::Special(Box::new(Special::missing(name, reason)));
     let target = match (lookup.method, how) {
         (None, How::Variable) => missing(Missing::Variable),
