@@ -25,6 +25,8 @@ pub mod proc;
 pub mod range_bounds;
 pub mod recursion;
 pub mod regexp;
+pub mod string;
+pub mod symbol;
 mod system;
 pub mod time;
 pub mod warning;

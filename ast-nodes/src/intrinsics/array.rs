@@ -1,9 +1,8 @@
 //! Array.
 
 use super::number::{guard_int, with_constant};
-use super::{case, guarded_leaf};
+use super::{case, done, guarded_leaf, leaf_case, span};
 use crate::machine::{Changes, Comparison, IntOp, Leaf, Machine};
-use std::ops::Range;
 use truby_runtime::{Array, Kind, Value};
 
 #[inline(always)]
@@ -104,44 +103,20 @@ case!(First(m, this) {
 
 case!(Last(m, this) { last_index(m, this).map(|index| m.array_element(this, index)) });
 
-/// Declares a case whose work is a function of the Array and two values, which gives `None` to decline.
-macro_rules! leaf_case {
-    ($name:ident($($argument:ident),*) $expected:literal => $work:expr) => {
-        case!($name(m, this $(, $argument)*) {
-            extern "C" fn function(array: Value, a: Value, b: Value) -> Value {
-                let work: fn(Array, Value, Value) -> Option<Value> = $work;
-                array.cast().and_then(|array| work(array, a, b)).unwrap_or(Value::MISSING)
-            }
-            let values = [this, $($argument,)* this, this];
-            guarded_leaf(m, Leaf { function, changes: Changes::Arrays }, [values[0], values[1], values[2]], $expected)
-        });
-    };
-}
+type This = Array;
+const CHANGES: Changes = Changes::Arrays;
 
 #[inline(always)]
 fn unfrozen(array: Array) -> Option<Array> {
     (!array.is_frozen()).then_some(array)
 }
 
-/// Up to `count` positions from `start`, if neither is negative and `start` is not beyond the end.
-#[inline(always)]
-fn span(array: Array, start: i64, count: i64) -> Option<Range<usize>> {
-    let (start, count) = (usize::try_from(start).ok()?, usize::try_from(count).ok()?);
-    Some(start..start + count.min(array.len().checked_sub(start)?))
-}
-
-/// Only running out of memory fails, which the method's body then meets and raises.
-#[inline(always)]
-fn done(result: truby_runtime::Result<()>, value: impl Into<Value>) -> Option<Value> {
-    result.map_err(truby_runtime::Unwind::take).ok().map(|()| value.into())
-}
-
 leaf_case!(Slice(start, count) "a start and a count inside the Array" => |array, start, count| {
-    Some(Array::from_slice(&array.as_slice()[span(array, start.as_fixnum()?, count.as_fixnum()?)?]).into())
+    Some(Array::from_slice(&array.as_slice()[span(array.len(), start.as_fixnum()?, count.as_fixnum()?)?]).into())
 });
 
 leaf_case!(SplicePacked(packed, values) "an Array to put inside the Array" => |array, packed, values| {
-    let range = span(array, packed.as_fixnum()? >> SPLICE_BITS, packed.as_fixnum()? & ((1 << SPLICE_BITS) - 1))?;
+    let range = span(array.len(), packed.as_fixnum()? >> SPLICE_BITS, packed.as_fixnum()? & ((1 << SPLICE_BITS) - 1))?;
     done(unfrozen(array)?.splice(range, values.cast::<Array>()?.as_slice()), values)
 });
 
@@ -167,11 +142,11 @@ leaf_case!(Unshift(value) "an Array that is not frozen" => |array, value, _| {
 });
 
 leaf_case!(Insert(index, value) "an index inside the Array" => |array, index, value| {
-    done(unfrozen(array)?.splice(span(array, index.as_fixnum()?, 0)?, &[value]), array)
+    done(unfrozen(array)?.splice(span(array.len(), index.as_fixnum()?, 0)?, &[value]), array)
 });
 
 leaf_case!(DeleteAt(index) "an index inside the Array" => |array, index, _| {
-    let range = span(unfrozen(array)?, index.as_fixnum()?, 1)?;
+    let range = span(unfrozen(array)?.len(), index.as_fixnum()?, 1)?;
     array.get(range.start).inspect(|_| array.remove(range))
 });
 

@@ -58,6 +58,35 @@ fn guarded_leaf<M: Machine>(m: &mut M, leaf: Leaf, arguments: [M::Val; 3], expec
     m.guard(succeeded, expected).map(|()| result)
 }
 
+/// Declares a case whose work is a function of the receiver and two values, which gives `None` to decline. The module
+/// names the receiver's handle `This`, and what the work may change `CHANGES`.
+macro_rules! leaf_case {
+    ($name:ident($($argument:ident),*) $expected:literal => $work:expr) => {
+        case!($name(m, this $(, $argument)*) {
+            extern "C" fn function(this: Value, a: Value, b: Value) -> Value {
+                let work: fn(This, Value, Value) -> Option<Value> = $work;
+                this.cast().and_then(|this| work(this, a, b)).unwrap_or(Value::MISSING)
+            }
+            let values = [this, $($argument,)* this, this];
+            guarded_leaf(m, Leaf { function, changes: CHANGES }, [values[0], values[1], values[2]], $expected)
+        });
+    };
+}
+use leaf_case;
+
+/// Up to `count` positions from `start`, if neither is negative and `start` is not beyond `length`.
+#[inline(always)]
+fn span(length: usize, start: i64, count: i64) -> Option<std::ops::Range<usize>> {
+    let (start, count) = (usize::try_from(start).ok()?, usize::try_from(count).ok()?);
+    Some(start..start + count.min(length.checked_sub(start)?))
+}
+
+/// Only running out of memory fails, which the method's body then meets and raises.
+#[inline(always)]
+fn done(result: truby_runtime::Result<()>, value: impl Into<Value>) -> Option<Value> {
+    result.map_err(truby_runtime::Unwind::take).ok().map(|()| value.into())
+}
+
 /// The receivers that an intrinsic is for.
 #[derive(Clone, Copy, PartialEq)]
 enum Receiver {

@@ -1,11 +1,11 @@
 //! String.
 
-use super::case;
 use super::number::guard_int;
 use super::object::{Instances, Strings};
+use super::{case, done, guarded_leaf, leaf_case, span};
 use crate::machine::{Changes, Comparison, Leaf, Machine, RawField};
 use truby_runtime::value::string::{CAPACITY_OFFSET, CODE_RANGE_OFFSET, CodeRange, LENGTH_OFFSET};
-use truby_runtime::{Kind, Str, Value};
+use truby_runtime::{Encoding, Kind, Str, Unwind, Value};
 
 const LENGTH: RawField = RawField { offset: LENGTH_OFFSET, bytes: 4 };
 const CAPACITY: RawField = RawField { offset: CAPACITY_OFFSET, bytes: 4 };
@@ -59,3 +59,79 @@ case!(Equal(m, this, other) {
     Strings::guard(m, other)?;
     Some(m.leaf(Leaf { function: same_text, changes: Changes::Nothing }, [this, other, other]))
 });
+
+extern "C" fn order(a: Value, b: Value, _: Value) -> Value {
+    a.cast::<Str>().zip(b.cast()).map(|(a, b)| a.order(b) as i32).into()
+}
+
+case!(Order(m, this, other) {
+    Strings::guard(m, other)?;
+    Some(m.leaf(Leaf { function: order, changes: Changes::Nothing }, [this, other, other]))
+});
+
+case!(AsciiOrd(m, this) {
+    let (code_range, length, zero) = (m.read_raw(this, CODE_RANGE), m.read_raw(this, LENGTH), m.int(0));
+    guard_int(m, code_range, Comparison::Equal, CodeRange::Ascii as i64, "a String known to be ASCII")?;
+    guard_int(m, length, Comparison::Greater, 0, "a String that is not empty")?;
+    let byte = m.string_byte(this, zero);
+    Some(m.integer(byte))
+});
+
+type This = Str;
+const CHANGES: Changes = Changes::RawFields;
+
+/// `other`, if it is a String that leaves the encoding of `string` as it is when they are joined.
+#[inline(always)]
+fn joinable(string: Str, other: Value) -> Option<Str> {
+    let fits = |other: &Str| {
+        other.encoding() == string.encoding() || string.encoding().is_ascii_compatible() && other.is_ascii()
+    };
+    other.cast().filter(fits)
+}
+
+leaf_case!(Append(other) "a String to append in the same encoding" => |string, other, _| {
+    let other = joinable(string, other).filter(|_| !string.is_frozen())?;
+    done(string.append_string(other), string)
+});
+
+leaf_case!(AppendByte(code) "a character of one byte to append" => |string, code, _| {
+    let (byte, encoding) = (u8::try_from(code.as_fixnum()?).ok()?, string.encoding());
+    if string.is_frozen() || !(encoding == Encoding::BINARY || byte.is_ascii() && encoding.is_ascii_compatible()) {
+        return None;
+    }
+    let known = string.code_range();
+    let result = done(string.append(&[byte]), string)?;
+    if !byte.is_ascii() {
+        string.set_code_range(CodeRange::Valid);
+    } else if known != CodeRange::Broken {
+        string.set_code_range(known);
+    }
+    Some(result)
+});
+
+leaf_case!(Plus(other) "a String to add in the same encoding" => |string, other, _| {
+    string.followed_by(joinable(string, other)?).map_err(Unwind::take).ok().map(Value::from)
+});
+
+/// Whether each byte is known to be a character.
+#[inline(always)]
+fn is_single_byte(string: Str) -> bool {
+    string.encoding() == Encoding::BINARY || string.is_ascii()
+}
+
+#[inline(always)]
+fn bytes_from(string: Str, start: Value, count: Value) -> Option<Value> {
+    Some(string.byte_slice(span(string.len(), start.as_fixnum()?, count.as_fixnum()?)?).into())
+}
+
+leaf_case!(CharAt(index) "an index into characters of one byte" => |string, index, _| {
+    let index = index.as_fixnum().filter(|_| is_single_byte(string))?;
+    let offset = usize::try_from(if index < 0 { index + string.len() as i64 } else { index }).ok();
+    Some(offset.filter(|&offset| offset < string.len()).map(|offset| string.byte_slice(offset..offset + 1)).into())
+});
+
+leaf_case!(Slice(start, count) "a start and a count of characters of one byte" => |string, start, count| {
+    is_single_byte(string).then(|| bytes_from(string, start, count))?
+});
+
+leaf_case!(ByteSlice(start, count) "a start and a count inside the String" => bytes_from);

@@ -123,6 +123,12 @@ intrinsics! {
         StringGetByte ["String#getbyte"] STRING => string::GetByte;
         StringSetByte ["String#setbyte"] STRING => string::SetByte;
         StringEqual ["String#==", "String#===", "String#eql?"] STRING => string::Equal;
+        StringOrder ["String#<=>"] STRING => string::Order;
+        StringOrd ["String#ord"] STRING => string::AsciiOrd;
+        StringAppend ["String#<<"] STRING => string::Append, string::AppendByte;
+        StringPlus ["String#+"] STRING => string::Plus;
+        StringAt ["String#[]", "String#slice"] STRING => string::CharAt, string::Slice;
+        StringByteSlice ["String#byteslice"] STRING => string::ByteSlice;
 
         HashSize ["Hash#size", "Hash#length"] HASH => hash::Size;
         HashIsEmpty ["Hash#empty?"] HASH => hash::IsEmpty;

@@ -4,12 +4,14 @@
 //! - [`Text`] adds to a [`Str`](truby_runtime::Str) its code range, character offsets and encoding-aware appending.
 //! - [`compatible`] gives the encoding that two strings would have together.
 
+mod codec;
 mod compatibility;
 mod object;
 mod scheme;
 mod table;
 mod text;
 
+pub use codec::Codec;
 pub use compatibility::{compatibility_error, compatible, incompatible, try_compatible};
 pub use object::{Named, from_object};
 pub use scheme::{CharBytes, Order, Scheme, Start};

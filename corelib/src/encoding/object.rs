@@ -143,3 +143,8 @@ fn is_ascii_compatible(this: Gc<Instance>) -> bool {
 fn is_unicode(this: Gc<Instance>) -> bool {
     this.encoding.scheme().is_unicode()
 }
+
+#[primitive("Encoding#__shown_name")]
+fn shown_name(this: Gc<Instance>) -> Value {
+    frozen_name(this.encoding.shown_name())
+}

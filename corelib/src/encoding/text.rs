@@ -130,14 +130,11 @@ impl Text for Str {
             return Ok(());
         }
         let encoding = compatible(self, other)?;
-        let code_range = match (self.code_range(), other.code_range()) {
-            (_, added) if self.is_empty() => added,
-            (CodeRange::Unknown | CodeRange::Broken, _) => CodeRange::Unknown,
-            (CodeRange::Ascii, _) => other.scan(),
-            _ if other.is_valid() => CodeRange::Valid,
-            _ => CodeRange::Broken,
-        };
-        self.append(other.bytes())?;
+        if self.code_range() != CodeRange::Unknown {
+            other.scan();
+        }
+        self.append_string(other)?;
+        let code_range = self.code_range();
         self.set_encoding(encoding);
         self.set_code_range(code_range);
         Ok(())

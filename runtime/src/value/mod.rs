@@ -13,6 +13,7 @@
 pub mod array;
 pub mod foreign;
 pub mod hash;
+mod interned;
 pub mod key;
 pub mod number;
 pub mod object;

@@ -8,6 +8,7 @@ use crate::class::ClassId;
 use crate::gc::{self, Tracer};
 use crate::{Kind, Result, Value, builtin};
 use std::borrow::Cow;
+use std::cmp::Ordering;
 use std::ops::Range;
 
 handle!(Str, String);
@@ -201,6 +202,26 @@ impl Str {
         self.code_range() == CodeRange::Ascii
     }
 
+    /// Whether this is valid and not ASCII, as far as that can be told without the table of encodings.
+    pub(crate) fn is_known_valid(self) -> bool {
+        if self.code_range() == CodeRange::Unknown && !self.is_ascii() {
+            let is_utf8 = self.encoding() == Encoding::UTF_8 && str::from_utf8(self.bytes()).is_ok();
+            if is_utf8 || self.encoding() == Encoding::BINARY {
+                self.set_code_range(CodeRange::Valid);
+            }
+        }
+        self.code_range() == CodeRange::Valid
+    }
+
+    /// `String#<=>`.
+    #[inline]
+    pub fn order(self, other: Str) -> Ordering {
+        match self.bytes().cmp(other.bytes()) {
+            Ordering::Equal if !self.same_text(other) => self.encoding().0.cmp(&other.encoding().0),
+            order => order,
+        }
+    }
+
     /// `String#eql?`.
     #[inline]
     pub fn same_text(self, other: Str) -> bool {
@@ -224,6 +245,57 @@ impl Str {
         unsafe { self.layout().bytes.add(self.len()).copy_from_nonoverlapping(bytes.as_ptr(), bytes.len()) };
         self.layout().length += bytes.len();
         Ok(())
+    }
+
+    /// Appends `other`, keeping what is known of the code range. The encoding stays.
+    #[inline]
+    pub fn append_string(self, other: Str) -> Result<()> {
+        let code_range = match self.code_range() {
+            _ if self.is_empty() && other.encoding() == self.encoding() => other.code_range(),
+            known @ (CodeRange::Ascii | CodeRange::Valid) if other.is_ascii() => known,
+            CodeRange::Ascii | CodeRange::Valid if other.is_known_valid() => CodeRange::Valid,
+            _ => CodeRange::Unknown,
+        };
+        self.append(other.bytes())?;
+        self.set_code_range(code_range);
+        Ok(())
+    }
+
+    /// A new String of this one followed by `other`, in this one's encoding.
+    #[inline]
+    pub fn followed_by(self, other: Str) -> Result<Str> {
+        let both = Str::try_with_capacity(self.len() + other.len(), self.encoding())?;
+        both.append_string(self)?;
+        both.append_string(other).map(|()| both)
+    }
+
+    /// Takes the bytes and the encoding of `other`. Long ones are shared.
+    pub fn replace_with(self, other: Str) -> Result<()> {
+        let Layout { bytes, length, encoding, code_range, .. } = *other.layout();
+        if self == other {
+            return Ok(());
+        } else if length < SMALLEST_SHARED {
+            self.layout().length = 0;
+            self.append(other.bytes())?;
+        } else {
+            (self.layout().bytes, self.layout().length) = (bytes, length);
+            (self.layout().capacity, other.layout().capacity) = (0, 0);
+            self.touch();
+        }
+        (self.layout().encoding, self.layout().code_range) = (encoding, code_range);
+        Ok(())
+    }
+
+    /// Drops the bytes outside `range` without moving any.
+    pub fn narrow(self, range: Range<usize>) {
+        let start = if range.is_empty() { 0 } else { range.start };
+        let length = self.bytes()[range].len();
+        let layout = self.layout();
+        (layout.bytes, layout.length) = (layout.bytes.wrapping_add(start), length);
+        layout.capacity = layout.capacity.saturating_sub(start as u32);
+        if layout.code_range != CodeRange::Ascii {
+            layout.code_range = CodeRange::Unknown;
+        }
     }
 
     /// Shortens the string, or pads it with zeros.

@@ -1,0 +1,62 @@
+//! Equality, order and hashing.
+
+use super::case::folded;
+use crate::encoding::{Charset, Text, try_compatible};
+use truby_runtime::value::hash::simple_code;
+use truby_runtime::{Cx, Result, Str, Value, primitive, sym};
+
+#[primitive("String#==", "String#===")]
+fn equal(cx: Cx, this: Str, other: Value) -> Result<bool> {
+    match other.cast() {
+        Some(other) => Ok(this.same_text(other)),
+        None => Ok(cx.responds_to(other, sym!("to_str"), false)? && cx.equal(other, this.into())?),
+    }
+}
+
+#[primitive("String#eql?")]
+fn eql(this: Str, other: Value) -> bool {
+    other.cast().is_some_and(|other| this.same_text(other))
+}
+
+#[primitive("String#hash")]
+fn hash(this: Value) -> Option<i64> {
+    simple_code(this).map(|code| code as i64 >> 1)
+}
+
+#[primitive("String#<=>")]
+fn compare(cx: Cx, this: Str, other: Value) -> Result {
+    match cx.try_convert(other, sym!("to_str"), "String")? {
+        Some(other) => Ok((this.order(other) as i32).into()),
+        None => cx.call(this, sym!("%compare_inversely"), &[other]),
+    }
+}
+
+fn comparable(cx: Cx, this: Str, other: Value) -> Result<Option<Str>> {
+    Ok(cx.try_convert(other, sym!("to_str"), "String")?.filter(|&other| try_compatible(this, other).is_some()))
+}
+
+#[primitive("String#casecmp")]
+fn casecmp(cx: Cx, this: Str, other: Value) -> Result<Option<i32>> {
+    let Some(other) = comparable(cx, this, other)? else { return Ok(None) };
+    if this.is_single_byte() && other.is_single_byte() {
+        let lowered = |string: Str| string.bytes().iter().map(u8::to_ascii_lowercase);
+        return Ok(Some(lowered(this).cmp(lowered(other)) as i32));
+    }
+    let lowered = |string: Str| {
+        let scheme = string.encoding().scheme();
+        scheme.chars(string.bytes()).map(move |char| match scheme.decode(char) {
+            Some((code @ 0..0x80, _)) => (u8::to_ascii_lowercase(&(code as u8)), &char[..0]),
+            _ => (u8::MAX, char),
+        })
+    };
+    Ok(Some(lowered(this).cmp(lowered(other)) as i32))
+}
+
+#[primitive("String#casecmp?")]
+fn is_same_when_folded(cx: Cx, this: Str, other: Value) -> Result<Option<bool>> {
+    let Some(other) = comparable(cx, this, other)? else { return Ok(None) };
+    if this.is_ascii() && other.is_ascii() {
+        return Ok(Some(this.bytes().eq_ignore_ascii_case(other.bytes())));
+    }
+    Ok(Some(folded(this)?.same_text(folded(other)?)))
+}
