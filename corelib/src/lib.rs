@@ -1,5 +1,8 @@
 //! The core classes: Ruby source (`corelib/ruby`) over Rust primitives. Each primitive registers itself.
 
+// The parsers that pest generates name it.
+extern crate alloc;
+
 mod array;
 pub mod boot;
 pub mod class;
