@@ -2,6 +2,8 @@
 
 pub mod coerce;
 mod compare;
+mod from_text;
+mod scan;
 
 use std::borrow::Cow;
 use truby_runtime::value::Handle;
