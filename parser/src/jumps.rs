@@ -33,6 +33,15 @@ fn jumps_to(expr: &Expr, label: Label) -> bool {
     expr.contains(&|op| matches!(op, Op::Jump(target, _) if *target == label))
 }
 
+fn may_end_in_jump(expr: &Expr, label: Label) -> bool {
+    match &expr.op {
+        Op::Jump(target, _) => *target == label,
+        Op::Sequence(steps) => steps.last().is_some_and(|last| may_end_in_jump(last, label)),
+        Op::Branch(_, arms) => arms.iter().flatten().any(|arm| may_end_in_jump(arm, label)),
+        _ => false,
+    }
+}
+
 /// In how many places control can reach the end of `expr`.
 fn exits(expr: &Expr) -> usize {
     match &expr.op {
@@ -63,7 +72,7 @@ fn remove_tail_jumps(expr: &mut Expr, label: Label) {
             remove_tail_jumps(expr, label);
         }
         Op::Sequence(steps) => {
-            if let Some(index) = steps.iter().position(|step| jumps_to(step, label) && exits(step) <= 1) {
+            if let Some(index) = steps.iter().position(|step| may_end_in_jump(step, label) && exits(step) <= 1) {
                 let rest = steps.split_off(index + 1);
                 if !rest.is_empty() && exits(&steps[index]) == 1 {
                     graft(&mut steps[index], Op::Sequence(rest).into());
