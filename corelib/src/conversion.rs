@@ -6,7 +6,7 @@ use truby_runtime::{Class, Cx, Integer, Kind, Result, Str, Symbol, Value, primit
 /// What `method` gives, if `value` has it, checked to be a `target`. With `lenient`, `nil` passes too.
 fn converted(cx: Cx, value: Value, target: Class, method: Symbol, lenient: bool) -> Result<Option<Value>> {
     match cx.call_if_responds(value, method, &[])? {
-        Some(result) if !result.is_a(target) && !(lenient && result.is_nil()) => {
+        Some(result) if !(result.is_a(target) || lenient && result.is_nil()) => {
             let (class, gives) = (value.class(), result.class());
             Err(type_error(format!("can't convert {class} to {target} ({class}#{method} gives {gives})")))
         }

@@ -1,31 +1,49 @@
 # What a constant waits for until its file has been loaded.
+#
+# Other threads must not see a class whose file is half run. So while there are any, the record withholds the
+# constant's value, in an Array, and gives it only to the thread that is loading.
 class Primitive::Autoload
   def initialize(path)
     @path = path
     @loader = nil
+    @withheld = nil
   end
 
   def path = @path.dup
+  def loading? = @loader&.alive?
+  def loading_here? = Primitive.same?(@loader, Thread.current)
 
-  # Whether asking for the constant now would load the file.
-  def pending? = !Primitive.same?(@loader, Thread.current) && (@loader || !Primitive.feature_provided?(@path))
+  # Whether asking for the constant now would load the file, or wait for it.
+  def pending? = loading? ? !loading_here? : !Primitive.feature_provided?(@path)
+
+  def promising? = @withheld || pending?
+
+  def withhold(value)
+    @withheld = [value] if loading_here? && Thread.list.size > 1
+  end
 
   def load(holder, name)
-    return if Primitive.same?(@loader, Thread.current)
+    return @withheld if loading_here?
 
-    Thread.pass while @loader&.alive?
-    return unless holder.__autoload_record(name, false) && pending?
+    sleep 0.001 while loading?
+    return unless waits?(holder, name) && pending?
 
-    begin
-      @loader = Thread.current
-      was_loaded = Primitive.main.__send__(:require, @path)
-    ensure
-      @loader = nil
-    end
-    return unless holder.__autoload_record(name, false)
+    was_loaded = require_file(holder, name)
+    return unless waits?(holder, name)
 
-    holder.__forget_autoload(name)
+    holder.__settle_autoload(name)
     Primitive.warn_verbose("Expected #{@path} to define #{holder}::#{name} but it didn't") if was_loaded
+    nil
+  end
+
+  def waits?(holder, name) = Primitive.same?(holder.__autoload_record(name, false), self)
+
+  def require_file(holder, name)
+    @loader = Thread.current
+    Primitive.main.__send__(:require, @path)
+  ensure
+    holder.__settle_autoload(name, @withheld[0]) if @withheld && waits?(holder, name)
+    @loader = @withheld = nil
   end
 end
 

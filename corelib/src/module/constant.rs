@@ -36,6 +36,11 @@ pub fn store(cx: Cx, module: Class, name: Symbol, value: Value) -> Result<()> {
         }
     }
     module.store_constant(name, value);
+    if let Some(record) = previous.map(|constant| constant.autoload).and_then(Value::non_nil)
+        && cx.call(record, sym!("withhold"), &[value])?.is_truthy()
+    {
+        update(module, name, |constant| (constant.value, constant.autoload) = (Value::MISSING, record))?;
+    }
     if previous.is_some_and(|constant| constant.deprecated) {
         update(module, name, |constant| constant.deprecated = true)?;
     }
@@ -55,7 +60,7 @@ fn const_set(cx: Cx, this: Class, name: Value, value: Value) -> Result {
 
 /// Whether there is a value, or a file that is yet to be loaded for one.
 fn is_available(cx: Cx, constant: Constant) -> Result<bool> {
-    Ok(constant.value != Value::MISSING || cx.call(constant.autoload, sym!("pending?"), &[])?.is_truthy())
+    Ok(constant.value != Value::MISSING || cx.call(constant.autoload, sym!("promising?"), &[])?.is_truthy())
 }
 
 /// The first entry that `defined?` counts. Nothing is loaded.
@@ -234,7 +239,9 @@ fn register_autoload(cx: Cx, this: Class, name: Symbol, record: Value) -> Result
         return Err(name_error(format!("autoload must be constant name: {name}"), name, this.into()));
     }
     crate::object::check_frozen(this.into())?;
-    if this.own_constant(name).is_some() {
+    if let Some(constant) = this.own_constant(name)
+        && (constant.value != Value::MISSING || cx.call(constant.autoload, sym!("loading?"), &[])?.is_truthy())
+    {
         return Ok(());
     }
     this.put_constant(name, Constant { autoload: record, ..Constant::new(Value::MISSING) });
@@ -248,16 +255,19 @@ fn autoload_record(this: Class, name: Symbol, inherits: bool) -> Option<Value> {
     (constant.value == Value::MISSING).then_some(constant.autoload)
 }
 
-#[primitive("Module#__forget_autoload")]
-fn forget_autoload(this: Class, name: Symbol) {
-    if autoload_record(this, name, false).is_some() {
+/// Ends the wait of a constant: it gets `value`, or else is removed.
+#[primitive("Module#__settle_autoload")]
+fn settle_autoload(this: Class, name: Symbol, value: Option<Value>) -> Result<()> {
+    let Some(value) = value else {
         this.remove_constant(name);
-    }
+        return Ok(());
+    };
+    update(this, name, |constant| (constant.value, constant.autoload) = (value, Value::NIL))
 }
 
 #[primitive("Primitive.calling_module")]
-fn calling_module() -> Class {
-    calling_scope().module()
+fn calling_module(cx: Cx) -> Result<Class> {
+    cx.caller_env().map_or(Ok(builtin::OBJECT.get()), |env| Ok(env.definee()?.0))
 }
 
 /// Object, or the module that `load` has wrapped the calling file in.

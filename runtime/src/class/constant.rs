@@ -99,15 +99,24 @@ impl Reference {
 
     /// The constant, autoloaded if need be, with no regard for privacy or deprecation.
     pub fn resolve(self, cx: Cx, name: Symbol) -> Result<Option<(Class, Constant)>> {
-        for holder in self.holders() {
-            if holder.own_constant(name).is_some_and(|constant| constant.value == Value::MISSING) {
-                cx.call(holder, sym!("%autoload"), &[name.into()])?;
-            }
-            if let Some(constant) = holder.own_constant(name).filter(|constant| constant.value != Value::MISSING) {
-                return Ok(Some((holder, constant)));
+        let mut tried = Vec::new();
+        // A loaded file may define the constant anywhere, so the search starts over after each.
+        loop {
+            let mut untried = self.holders().into_iter().filter(|holder| !tried.contains(holder));
+            match untried.find_map(|holder| Some((holder, holder.own_constant(name)?))) {
+                Some((holder, constant)) if constant.value == Value::MISSING => {
+                    // An Array holds a value that only the thread that is loading the file may see yet.
+                    let early = cx.call(holder, sym!("%autoload"), &[name.into()])?.cast::<crate::Array>();
+                    if let Some(value) = early.and_then(|early| early.get(0)) {
+                        return Ok(Some((holder, Constant { value, ..constant })));
+                    }
+                    if holder.own_constant(name).is_some_and(|constant| constant.value == Value::MISSING) {
+                        tried.push(holder);
+                    }
+                }
+                found => return Ok(found),
             }
         }
-        Ok(None)
     }
 
     /// Reads the constant as a program does.
