@@ -14,7 +14,11 @@ class Primitive::Autoload
   def loading_here? = Primitive.same?(@loader, Thread.current)
 
   # Whether asking for the constant now would load the file, or wait for it.
-  def pending? = loading? ? !loading_here? : !Primitive.feature_provided?(@path)
+  def pending?
+    return !loading_here? if loading?
+
+    !Primitive::Features.provided?(@path) && !Primitive::Features.loading_here?(@path)
+  end
 
   def promising? = @withheld || pending?
 
