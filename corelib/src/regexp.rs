@@ -2,22 +2,26 @@
 //!
 //! A match makes a MatchData only if its result is one or the caller can read `$~`.
 
+mod automaton;
 mod dialect;
 mod display;
 mod engine;
 mod last_match;
 mod match_data;
+mod matcher;
 mod matches;
 mod needle;
 mod pattern;
 mod searching;
 mod split;
 mod substitute;
+mod syntax;
 
 use crate::encoding::Charset;
 use crate::warning;
 pub use engine::{Direction, Groups};
 pub use match_data::MatchData;
+use matcher::Query;
 use pattern::{DefaultTimeout, Pattern};
 use std::cell::{Cell, OnceCell};
 use std::hash::BuildHasher;
@@ -70,7 +74,12 @@ impl Regexp {
     /// Looks for a match from a byte offset, without touching `$~`.
     #[inline]
     pub fn find(&self, cx: Cx, subject: Str, offset: usize, way: Direction) -> Result<Option<Groups>> {
-        self.pattern()?.search(cx, subject, offset, way, self.timeout.get())
+        self.answer(cx, subject, Query { offset, way, wants_groups: true })
+    }
+
+    #[inline]
+    fn answer(&self, cx: Cx, subject: Str, query: Query) -> Result<Option<Groups>> {
+        self.pattern()?.search(cx, subject, query, self.timeout.get())
     }
 
     fn names(&self) -> Result<impl Iterator<Item = (Str, &[usize])>> {
@@ -225,9 +234,8 @@ fn set_default_timeout(cx: Cx, timeout: Value) -> Result {
     Ok(timeout)
 }
 
-/// Whether the pattern is regular, having no back reference or subexpression call.
 #[primitive("Regexp.linear_time?")]
 fn is_linear_time(cx: Cx, source: Value, options: Option<Value>, keywords: Keywords) -> Result<bool> {
     keywords.only([sym!("timeout")])?;
-    Ok(!pattern_of_arguments(cx, source, options)?.refers_to_groups)
+    Ok(pattern_of_arguments(cx, source, options)?.own.is_linear())
 }

@@ -15,8 +15,6 @@ pub struct Translation {
     pub text: Vec<u8>,
     /// The encoding that the pattern's characters, escapes or properties tie it to.
     pub encoding: Option<Encoding>,
-    /// Whether it has back references or subexpression calls.
-    pub refers_to_groups: bool,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -48,7 +46,7 @@ struct Translator<'a> {
 /// Translates `source`, which is valid in `encoding`, for subjects in `target`.
 pub fn translate(source: &[u8], encoding: Encoding, options: u32, target: Encoding) -> Result<Translation> {
     if !encoding.is_ascii_compatible() {
-        return Ok(Translation { text: source.into(), encoding: Some(encoding), refers_to_groups: false });
+        return Ok(Translation { text: source.into(), encoding: Some(encoding) });
     }
     let (extended, ignore_case) = (options & EXTENDED != 0, options & IGNORE_CASE != 0);
     let mut translator = Translator {
@@ -157,7 +155,6 @@ impl<'a> Translator<'a> {
             if !matches!(condition, [b'0'..=b'9' | b'<' | b'\'', ..]) {
                 return Err("invalid backref number/name");
             }
-            self.out.refers_to_groups = true;
             let closing = self.take(1);
             self.emit([b"?(", condition, closing].concat());
         } else if matches!(self.rest, [b'?', letter, ..] if letter.is_ascii_alphabetic() || *letter == b'-') {
@@ -229,10 +226,7 @@ impl<'a> Translator<'a> {
         let letter = *self.rest.first().ok_or("too short escape sequence")?;
         match letter {
             // Up to \177 these may be back references, which Oniguruma decides.
-            b'1'..=b'9' if !matches!(self.rest, [b'2'..=b'7', b'0'..=b'7', b'0'..=b'7', ..]) => {
-                self.out.refers_to_groups |= outside;
-                self.emit("\\");
-            }
+            b'1'..=b'9' if !matches!(self.rest, [b'2'..=b'7', b'0'..=b'7', b'0'..=b'7', ..]) => self.emit("\\"),
             b'0'..=b'7' | b'x' | b'c' | b'C' | b'M' => return self.byte_escapes(),
             b'u' => return self.unicode_escape(),
             b'd' | b'D' | b'h' | b'H' | b's' | b'S' | b'w' | b'W' => self.shorthand(target),
@@ -250,7 +244,6 @@ impl<'a> Translator<'a> {
             b'y' | b'Y' => {}
             0x80.. => {}
             _ => {
-                self.out.refers_to_groups |= outside && matches!(self.rest, [b'k' | b'g', b'<' | b'\'', ..]);
                 self.take(1);
                 self.emit([b'\\', letter]);
             }

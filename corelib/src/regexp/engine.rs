@@ -56,7 +56,8 @@ pub type Name = (Box<[u8]>, Box<[usize]>);
 
 pub struct Program {
     raw: NonNull<onig::OnigRegexType>,
-    groups: usize,
+    /// How many there are, the whole match included.
+    pub groups: usize,
 }
 
 thread_local! {
@@ -201,10 +202,11 @@ impl Program {
         let mut groups = Groups(smallvec![-1; self.groups * 2]);
         let (beg, count) = (groups.0.as_mut_ptr(), self.groups as c_int);
         let ends = beg.wrapping_add(self.groups);
-        let mut region =
-            onig::OnigRegion { allocated: count, num_regs: count, beg, end: ends, history_root: ptr::null_mut() };
+        // Oniguruma reallocates a region that claims less than this, but touches only the entries of its groups.
+        let allocated = count.max(onig::ONIG_NREGION as c_int);
+        let mut region = onig::OnigRegion { allocated, num_regs: count, beg, end: ends, history_root: ptr::null_mut() };
         let (Range { start, end }, at, raw) = (subject.as_ptr_range(), subject[offset..].as_ptr(), self.raw.as_ptr());
-        // SAFETY: all pointers lie in the subject. The region has room for every group, so it is not reallocated.
+        // SAFETY: all pointers lie in the subject. The region has room for every group, and is not reallocated.
         let code = unsafe {
             onig::onig_set_retry_limit_in_search(retries as _);
             match way {

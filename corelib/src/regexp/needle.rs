@@ -3,8 +3,7 @@
 use super::pattern::check_length;
 use super::searching::regexp_or_string;
 use super::{Direction, Groups, Regexp};
-use crate::encoding::{Text, compatible};
-use memchr::memmem;
+use crate::string::search::find;
 use truby_runtime::{Cx, Gc, Result, Str, Value};
 
 #[derive(Clone, Copy)]
@@ -41,22 +40,4 @@ impl Needle {
             }
         }
     }
-}
-
-/// The offset of the first `text` at or after `offset`.
-pub fn find(subject: Str, text: Str, mut offset: usize) -> Result<Option<usize>> {
-    compatible(subject, text)?;
-    while let Some(found) = subject.bytes().get(offset..).and_then(|rest| memmem::find(rest, text.bytes())) {
-        if subject.is_char_boundary(offset + found) {
-            return Ok(Some(offset + found).filter(|_| text.is_valid()));
-        }
-        offset += found + 1;
-    }
-    Ok(None)
-}
-
-/// The offset of the last `text`.
-pub fn rfind(subject: Str, text: Str) -> Result<Option<usize>> {
-    compatible(subject, text)?;
-    Ok(memmem::rfind_iter(subject.bytes(), text.bytes()).find(|&offset| subject.is_char_boundary(offset)))
 }

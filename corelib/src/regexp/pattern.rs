@@ -1,10 +1,11 @@
-//! What a Regexp means: its source, options and encoding, with a program for each encoding that it has met.
+//! What a Regexp means: its source, options and encoding, with a matcher for each encoding that it has met.
 //!
 //! Patterns hold no Ruby values. Recent ones are cached, so a Regexp that is built again is not compiled again.
 
 use super::dialect::translate;
-use super::engine::{self, Direction, Failure, Groups, Name, Program};
-use super::{FIXED_ENCODING, NO_ENCODING, SYNTAX_OPTIONS, display};
+use super::engine::{self, Failure, Groups, Name};
+use super::matcher::{Matcher, Query};
+use super::{FIXED_ENCODING, NO_ENCODING, display};
 use crate::encoding::{Charset, Text, compatibility_error};
 use crate::warning;
 use rustc_hash::FxHashMap;
@@ -23,10 +24,9 @@ pub struct Pattern {
     pub encoding: Encoding,
     pub options: u32,
     pub names: Vec<Name>,
-    pub refers_to_groups: bool,
     /// For subjects in the pattern's own encoding and for those that are all ASCII.
-    own: Program,
-    others: RefCell<Vec<(Encoding, Rc<Program>)>>,
+    pub own: Matcher,
+    others: RefCell<Vec<(Encoding, Rc<Matcher>)>>,
 }
 
 type Key = (Box<[u8]>, Encoding, u32);
@@ -95,14 +95,13 @@ impl Pattern {
         };
         let translation =
             if own == Encoding::US_ASCII { plain } else { translate(source.bytes(), encoding, options, own)? };
-        let program = Program::compile(&translation.text, own, options & SYNTAX_OPTIONS)?;
+        let matcher = Matcher::compile(translation.text, own, options)?;
         Ok(Pattern {
             source: source.bytes().into(),
             encoding: own,
             options,
-            names: program.names(),
-            refers_to_groups: translation.refers_to_groups,
-            own: program,
+            names: matcher.program.names(),
+            own: matcher,
             others: RefCell::default(),
         })
     }
@@ -112,9 +111,9 @@ impl Pattern {
         self.names.iter().find(|known| *known.0 == *name).map(|known| &*known.1)
     }
 
-    /// The program for `subject`, unless that is the pattern's own.
+    /// The matcher for `subject`, unless that is the pattern's own.
     #[inline]
-    fn other_program(&self, cx: Cx, subject: Str) -> Result<Option<Rc<Program>>> {
+    fn other_matcher(&self, cx: Cx, subject: Str) -> Result<Option<Rc<Matcher>>> {
         if subject.is_ascii() && self.encoding.is_ascii_compatible() {
             return Ok(None);
         }
@@ -131,48 +130,47 @@ impl Pattern {
         if let Some((_, known)) = self.others.borrow().iter().find(|(known, _)| *known == encoding) {
             return Ok(Some(known.clone()));
         }
-        let program = translate(&self.source, Encoding::US_ASCII, self.options, encoding)
+        let matcher = translate(&self.source, Encoding::US_ASCII, self.options, encoding)
             .map_err(String::from)
-            .and_then(|translation| Program::compile(&translation.text, encoding, self.options & SYNTAX_OPTIONS))
+            .and_then(|translation| Matcher::compile(translation.text, encoding, self.options))
             .map_err(|problem| regexp_error(&problem, &self.source, self.encoding, self.options));
         engine::take_warnings();
-        let program = Rc::new(program?);
-        self.others.borrow_mut().push((encoding, program.clone()));
+        let matcher = Rc::new(matcher?);
+        self.others.borrow_mut().push((encoding, matcher.clone()));
         if self.options & NO_ENCODING != 0 && encoding != Encoding::BINARY {
             let message = format!("historical binary regexp match /.../n against {} string", encoding.shown_name());
             unchanged_by(subject, || warning::warn(cx, message))?;
             subject.check_valid()?;
         }
-        Ok(Some(program))
+        Ok(Some(matcher))
     }
 
     /// A search that runs long is started again with twice the allowance, after a poll.
     #[inline]
-    pub fn search(
-        &self,
-        cx: Cx,
-        subject: Str,
-        offset: usize,
-        way: Direction,
-        timeout: Option<Duration>,
-    ) -> Result<Option<Groups>> {
+    pub fn search(&self, cx: Cx, subject: Str, query: Query, timeout: Option<Duration>) -> Result<Option<Groups>> {
         check_length(subject)?;
         let (mut retries, mut started) = (FIRST_RETRIES, None);
         loop {
-            let other = self.other_program(cx, subject)?;
-            if offset > subject.len() {
+            let other = self.other_matcher(cx, subject)?;
+            if query.offset > subject.len() {
                 return Ok(None);
             }
-            match other.as_deref().unwrap_or(&self.own).search(subject.bytes(), offset, way, retries) {
+            let matcher = other.as_deref().unwrap_or(&self.own);
+            match matcher.search(subject.bytes(), query, retries) {
                 Ok(groups) => return Ok(groups),
                 Err(Failure::Other(problem)) => {
                     return Err(regexp_error(&problem, &self.source, self.encoding, self.options));
                 }
                 Err(Failure::OutOfRetries) => retries = retries.saturating_mul(2),
             }
-            let elapsed = started.get_or_insert_with(Instant::now).elapsed();
-            if timeout.or(vm().state::<DefaultTimeout>().0.get()).is_some_and(|timeout| elapsed > timeout) {
+            // Quick searches never read the clock, so the time counts from the end of the first allowance.
+            let started = *started.get_or_insert_with(Instant::now);
+            let outcome = matcher.settle(subject.bytes(), query);
+            if timeout.or(vm().state::<DefaultTimeout>().0.get()).is_some_and(|timeout| started.elapsed() > timeout) {
                 return Err(raise(class!("Regexp::TimeoutError"), "regexp match timeout"));
+            }
+            if let Some(groups) = outcome {
+                return Ok(groups);
             }
             unchanged_by(subject, || cx.poll())?;
         }

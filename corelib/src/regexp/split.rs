@@ -2,10 +2,11 @@
 
 use super::display::characters;
 use super::matches::width_at;
-use super::needle::{Needle, find, rfind};
+use super::needle::Needle;
 use super::searching::search;
 use super::{Direction, Regexp};
 use crate::encoding::Text;
+use crate::string::search::{find, find_backward};
 use crate::warning;
 use std::ops::Range;
 use truby_runtime::error::type_error;
@@ -142,7 +143,7 @@ fn partition_by(cx: Cx, subject: Str, pattern: Value, way: Direction) -> Result<
     } else {
         let text = cx.try_convert::<Str>(pattern, sym!("to_str"), "String")?;
         let text = text.ok_or_else(|| type_error(format!("type mismatch: {} given", pattern.class())))?;
-        let start = if is_forward { find(subject, text, 0)? } else { rfind(subject, text)? };
+        let start = if is_forward { find(subject, text, 0)? } else { find_backward(subject, text, subject.len())? };
         (start.map(|start| start..start + text.len()), start.map(|_| text.duplicate()))
     };
     let edge = if is_forward { subject.len() } else { 0 };
