@@ -10,6 +10,7 @@ mod object;
 mod scheme;
 mod table;
 mod text;
+mod transcoder;
 
 pub use codec::Codec;
 pub use compatibility::{compatibility_error, compatible, incompatible, try_compatible};

@@ -3,7 +3,7 @@
 use crate::class::{allocate, singleton_class};
 use crate::elements::has_core_method;
 use truby_runtime::error::{argument_error, type_error};
-use truby_runtime::{Args, Class, Cx, Hash, Keywords, Kind, Proc, Result, Value, builtin, primitive, sym};
+use truby_runtime::{Args, Class, Cx, Hash, Keywords, Kind, Proc, Result, Str, Value, builtin, primitive, sym};
 
 /// Whether a value is its own copy.
 fn is_unique(value: Value) -> bool {
@@ -26,13 +26,14 @@ fn blank_copy(cx: Cx, original: Value) -> Result {
     crate::object_space::finalizer::copy(copy, original).map(|()| copy)
 }
 
-/// The copy of an Array or a Hash, if the usual steps would run only the core's methods.
+/// The copy of an Array, a String or a Hash, if the usual steps would run only the core's methods.
 fn copy_collection(original: Value) -> Option<Value> {
-    [builtin::ARRAY, builtin::HASH].contains(&original.class_id()).then_some(())?;
+    [builtin::ARRAY, builtin::STRING, builtin::HASH].contains(&original.class_id()).then_some(())?;
     let is_core = |name| has_core_method(original, name);
     (is_core(sym!("initialize_dup")) && is_core(sym!("initialize_copy"))).then_some(())?;
     let array = original.cast().map(|array| crate::array::copy(array).into());
-    let copy: Value = array.or_else(|| Some(crate::hash::full_copy(original.cast()?).into()))?;
+    let string = || original.cast().map(|string| Str::duplicate(string).into());
+    let copy: Value = array.or_else(string).or_else(|| Some(crate::hash::full_copy(original.cast()?).into()))?;
     copy.copy_fields(original);
     Some(copy)
 }

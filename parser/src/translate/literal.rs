@@ -3,12 +3,10 @@
 use super::Translator;
 use crate::expr::{Call, Expr, Op, element, literal, or, primitive, pristine, send};
 use ruby_prism::{Node, NodeList, RangeNode, StringNode, SymbolNode};
-use rustc_hash::FxHashMap;
-use std::cell::{Cell, RefCell};
+use std::cell::Cell;
 use truby_ast_nodes::Callee;
 use truby_runtime::class::constant::Constant;
 use truby_runtime::frame::LAST_LINE;
-use truby_runtime::value::string::CodeRange;
 use truby_runtime::{Array, BigInt, Encoding, Str, Symbol, Value, builtin, gc, sym, vm};
 
 const IGNORECASE: i64 = 1;
@@ -18,33 +16,13 @@ const FIXEDENCODING: i64 = 16;
 const NOENCODING: i64 = 32;
 
 #[derive(Default)]
-struct Literals {
-    strings: RefCell<FxHashMap<Encoding, FxHashMap<&'static [u8], Str>>>,
-    deferred: Cell<usize>,
-}
+struct DeferredCount(Cell<usize>);
 
 /// The one frozen String that literals with this content share.
 pub fn interned(bytes: &[u8], encoding: Encoding) -> Str {
-    let strings = &vm().state::<Literals>().strings;
-    let known = strings.borrow().get(&encoding).and_then(|strings| strings.get(bytes)).copied();
-    known.unwrap_or_else(|| {
-        let string = content(bytes, encoding);
-        strings.borrow_mut().entry(encoding).or_default().insert(string.bytes(), string);
-        string
-    })
-}
-
-/// A frozen String that lives for ever.
-fn content(bytes: &[u8], encoding: Encoding) -> Str {
-    let string = gc::keep(Str::new(bytes, encoding));
-    match encoding {
-        _ if string.is_ascii() => {}
-        Encoding::UTF_8 if str::from_utf8(bytes).is_err() => string.set_code_range(CodeRange::Broken),
-        Encoding::UTF_8 | Encoding::BINARY => string.set_code_range(CodeRange::Valid),
-        _ => {}
-    }
+    let string = Str::new(bytes, encoding);
     string.freeze();
-    string
+    gc::keep(string.interned())
 }
 
 fn integer(digits: &ruby_prism::Integer) -> Value {
@@ -59,7 +37,7 @@ fn integer(digits: &ruby_prism::Integer) -> Value {
 /// The value of `Primitive.function(*operands)`, computed when it is first needed. It is a constant of `Primitive`
 /// that waits to be autoloaded, so compiled code sees the value itself.
 fn deferred(function: &str, operands: &[Value]) -> Expr {
-    let counter = &vm().state::<Literals>().deferred;
+    let counter = &vm().state::<DeferredCount>().0;
     let name = Symbol::internal(&format!("literal{}", counter.replace(counter.get() + 1)));
     let recipe: Array = [Symbol::new(function).value()].iter().chain(operands).copied().collect();
     let constant =
