@@ -1,4 +1,4 @@
-# The keywords of a conversion, as the flags of Encoding::Converter.
+# The keywords of a conversion, as flags.
 class Encoding::Converter
   # In the order in which they apply.
   def self.__decorators
