@@ -82,6 +82,8 @@ pub struct Scope {
     pub symbol: Option<Symbol>,
     /// It mentions `eval` or the like, so any call may change its variables.
     pub is_reflective: bool,
+    /// It or one of its blocks has a `def`, an `alias` or an `undef`.
+    pub defines: bool,
     pub loops: Vec<LoopLabels>,
     pub retries: Vec<Label>,
     /// For a block: where `redo` goes.
@@ -122,6 +124,7 @@ impl Scopes {
             assigned_fields: Vec::new(),
             symbol: None,
             is_reflective: false,
+            defines: false,
             loops: Vec::new(),
             retries: Vec::new(),
             on_redo: None,

@@ -132,7 +132,7 @@ impl Env {
                 context => in_method |= !context.is_nil(),
             }
         }
-        Ok((self.home().code().scope().definee()?, None))
+        Ok((self.home().code().scope().inner_definee()?, None))
     }
 
     /// The innermost local called `name`: its environment and slot.

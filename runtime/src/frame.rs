@@ -146,8 +146,7 @@ impl Cx {
     pub fn special_variables(self) -> Option<Array> {
         let found = walk(vm().top.get(), |location, access| {
             let Subject::Code(code) = location.subject else { return None };
-            let place =
-                code.nesting().enumerate().filter_map(|(depth, code)| Some((depth, code.special_variables?))).last();
+            let place = code.nesting().enumerate().find_map(|(depth, code)| Some((depth, code.special_variables?)));
             let variables = place.and_then(|(depth, slot)| access.read_slot(depth, slot).cast());
             (variables.is_some() || !code.source.is_core).then_some(variables)
         });
@@ -158,6 +157,6 @@ impl Cx {
 impl Proc {
     /// The special variables that this block sees, if it can read them.
     pub fn special_variables(self) -> Option<Array> {
-        self.env().nesting().filter_map(|env| env.get(env.code().special_variables?).cast()).last()
+        self.env().nesting().find_map(|env| env.get(env.code().special_variables?).cast())
     }
 }

@@ -12,9 +12,17 @@ use truby_runtime::{builtin, primitive, raise, sym};
 
 type CodeValue = Gc<&'static Code>;
 
+/// The code of a method that is defined in `env`. `defines` says that it may define methods itself.
+fn bind(code: CodeValue, env: Env, defines: bool) -> Result<&'static Code> {
+    let scope = env.code().scope();
+    let definee = defines.then(|| env.definee()).transpose()?.map(|(definee, _)| definee);
+    Ok(code
+        .in_scope(definee.filter(|&definee| definee != scope.module()).map_or(scope, |other| scope.defining_in(other))))
+}
+
 #[primitive("Primitive.define_in_place")]
-fn define_in_place(cx: Cx, env: Exact<Env>, code: CodeValue) -> Result<Symbol> {
-    let ((owner, defaults), code) = (env.0.definee()?, code.in_scope(env.0.code().scope()));
+fn define_in_place(cx: Cx, env: Exact<Env>, code: CodeValue, defines: bool) -> Result<Symbol> {
+    let ((owner, defaults), code) = (env.0.definee()?, bind(code, env.0, defines)?);
     let visibility = defaults.map_or(Visibility::Public, |scope| scope.visibility.get());
     let method = Method::define(owner, code.name, visibility, Body::Ruby(code));
     definition::add(cx, method)?;
@@ -25,8 +33,8 @@ fn define_in_place(cx: Cx, env: Exact<Env>, code: CodeValue) -> Result<Symbol> {
 }
 
 #[primitive("Primitive.define_on_singleton")]
-fn define_on_singleton(cx: Cx, scope: Scope, object: Value, code: CodeValue) -> Result<Symbol> {
-    let body = Body::Ruby(code.in_scope(scope));
+fn define_on_singleton(cx: Cx, env: Exact<Env>, object: Value, code: CodeValue, defines: bool) -> Result<Symbol> {
+    let body = Body::Ruby(bind(code, env.0, defines)?);
     definition::add(cx, Method::define(object.singleton_class()?, code.name, Visibility::Public, body))
         .map(|()| code.name)
 }

@@ -17,7 +17,7 @@ impl Translator<'_> {
         let code = match self.options.role {
             Role::Method => {
                 let definition = node.statements().body().first().and_then(|first| first.as_def_node());
-                self.method(&definition.ok_or("expected a method definition")?)
+                self.method(&definition.ok_or("expected a method definition")?).1
             }
             role => self.script(node, role),
         };

@@ -3,7 +3,7 @@
 use super::Translator;
 use super::code::lines;
 use crate::expr::{Call, Expr, Op, Steps, literal, nil, primitive, sequence};
-use crate::scope::Flavor;
+use crate::scope::{Flavor, ScopeId};
 use ruby_prism::{ConstantList, DefNode, Location, Node, PostExecutionNode};
 use truby_ast_nodes::Callee;
 use truby_runtime::code::CodeKind;
@@ -14,11 +14,12 @@ impl Translator<'_> {
         Some(by_kind!(node, node {
             as_def_node => {
                 let (function, target) = match node.receiver() {
-                    Some(receiver) => ("define_on_singleton", vec![Op::Scope.into(), self.expr(&receiver)]),
-                    None => ("define_in_place", vec![Op::Environment.into()]),
+                    Some(receiver) => ("define_on_singleton", vec![self.definition_site(), self.expr(&receiver)]),
+                    None => ("define_in_place", vec![self.definition_site()]),
                 };
-                let code = self.method(&node);
-                primitive(function, [target, vec![self.code_literal(code)]].concat())
+                let (scope, code) = self.method(&node);
+                let defines = self.scopes[scope].defines || self.scopes[scope].is_reflective;
+                primitive(function, [target, vec![self.code_literal(code), literal(defines)]].concat())
             },
             as_class_node => {
                 let mut operands = self.module_path(&node.constant_path());
@@ -39,14 +40,14 @@ impl Translator<'_> {
                 self.module_body(class, sym!("singleton class"), &node.location(), &node.locals(), node.body())
             },
             as_alias_method_node => {
-                primitive("define_alias", vec![Op::Environment.into(), self.expr(&node.new_name()), self.expr(&node.old_name())])
+                primitive("define_alias", vec![self.definition_site(), self.expr(&node.new_name()), self.expr(&node.old_name())])
             },
             as_alias_global_variable_node => {
                 let name = |node: Node| literal(Symbol::from_bytes(node.location().as_slice(), self.encoding));
                 primitive("define_global_alias", vec![name(node.new_name()), name(node.old_name())])
             },
             as_undef_node => {
-                let undefine = |name: Node| primitive("undefine", vec![Op::Environment.into(), self.expr(&name)]);
+                let undefine = |name: Node| primitive("undefine", vec![self.definition_site(), self.expr(&name)]);
                 sequence(node.names().iter().map(undefine).collect())
             },
             // The script runs these before its other statements.
@@ -55,12 +56,19 @@ impl Translator<'_> {
         } else return None))
     }
 
-    pub(super) fn method(&mut self, node: &DefNode) -> Option<&'static Code> {
+    /// The environment, which says where methods are defined.
+    fn definition_site(&mut self) -> Expr {
+        let home = self.scopes.home(self.current);
+        self.scopes[home].defines = true;
+        Op::Environment.into()
+    }
+
+    pub(super) fn method(&mut self, node: &DefNode) -> (ScopeId, Option<&'static Code>) {
         let scope = self.new_home(CodeKind::Method, self.method_name(node.name()));
         let body = self.inside(scope, lines(&node.location()), |this| {
             this.parameters(node.parameters(), &node.locals()).finish(this.optional(node.body()))
         });
-        self.finish(scope, body)
+        (scope, self.finish(scope, body))
     }
 
     /// The scope or the module that a class is named in, and its name.

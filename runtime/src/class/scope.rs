@@ -6,11 +6,14 @@ use std::cell::Cell;
 
 pub type Scope = Gc<ScopeData>;
 
+#[derive(Clone)]
 pub struct ScopeData {
     /// The module, or for `instance_eval` the object whose singleton class it is.
     subject: Value,
     is_singleton_of_subject: bool,
     pub parent: Option<Scope>,
+    /// Where `def` inside a method goes, if that was defined by a block of `class_eval` or the like.
+    inner_definee: Option<Class>,
     /// Arrays of the refinements that are active, the latest last.
     pub(super) refinements: Option<Array>,
     pub visibility: Cell<Visibility>,
@@ -21,6 +24,7 @@ impl Foreign for ScopeData {
     fn trace(&self, tracer: &mut Tracer) {
         tracer.mark(self.subject);
         tracer.mark(self.parent);
+        tracer.mark(self.inner_definee);
         tracer.mark(self.refinements);
     }
 }
@@ -35,6 +39,7 @@ impl Scope {
                 subject,
                 is_singleton_of_subject,
                 parent,
+                inner_definee: None,
                 refinements,
                 visibility,
                 module_function: Cell::new(false),
@@ -63,8 +68,17 @@ impl Scope {
     /// A scope like this one, in which the refinements in `group` are active too.
     pub fn refined_by(self, group: Array) -> Scope {
         let refinements = Some(self.refinements.into_iter().flat_map(Array::iter).chain([group.into()]).collect());
-        let (visibility, module_function) = (self.visibility.clone(), self.module_function.clone());
-        Gc::new(builtin::INTERNAL, ScopeData { refinements, visibility, module_function, ..*self })
+        Gc::new(builtin::INTERNAL, ScopeData { refinements, ..ScopeData::clone(&self) })
+    }
+
+    /// A scope like this one, for a method whose own `def`s go to `definee`.
+    pub fn defining_in(self, definee: Class) -> Scope {
+        Gc::new(builtin::INTERNAL, ScopeData { inner_definee: Some(definee), ..ScopeData::clone(&self) })
+    }
+
+    /// Where `def` inside a method of this scope goes.
+    pub fn inner_definee(self) -> Result<Class> {
+        self.inner_definee.map_or_else(|| self.definee(), Ok)
     }
 
     /// Where constants are looked up.
