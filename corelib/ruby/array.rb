@@ -8,6 +8,7 @@ class Array
 
   def self.try_convert(object) = Primitive.try_convert(object, Array, :to_ary)
 
+  # rubocop:disable Lint/ReturnInVoidContext, Lint/Void -- a program can call `initialize` again, and gets the Array
   def initialize(count = (no_count = true), filler = (no_filler = true; nil))
     return __initialize_empty(block_given?) if no_count
 
@@ -29,6 +30,7 @@ class Array
     end
     self
   end
+  # rubocop:enable Lint/ReturnInVoidContext, Lint/Void
 
   def __initialize_empty(has_block)
     Primitive.warn_verbose("given block not used") if has_block

@@ -40,8 +40,7 @@ class Hash
     raise ArgumentError, "wrong number of arguments (given 1, expected 0)" if block && !no_default
 
     block ? __set_default_proc(block) : __set_default(default, false)
-    __reserve(capacity) unless Primitive.same?(capacity, 0)
-    self
+    Primitive.same?(capacity, 0) ? self : __reserve(capacity)
   end
 
   def default(key = (no_key = true))
@@ -65,7 +64,6 @@ class Hash
 
       __set_default_proc(block)
     end
-    object
   end
 
   def __set_default_proc(block)

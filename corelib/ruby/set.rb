@@ -21,12 +21,11 @@ class Set
 
   # Yields each member of any enumerable object.
   def __each_of(members, &block)
-    if Array === members then members.__each(&block)
-    elsif Set === members then members.__each(&block)
-    elsif Primitive.responds?(members, :each_entry) then members.each_entry { |member| yield member }
-    elsif Primitive.responds?(members, :each) then members.each { |member| yield member }
-    else raise ArgumentError, "value must be enumerable"
-    end
+    return members.__each(&block) if Array === members || Set === members
+    return members.each_entry { |member| yield member } if Primitive.responds?(members, :each_entry)
+    raise ArgumentError, "value must be enumerable" unless Primitive.responds?(members, :each)
+
+    members.each { |member| yield member }
   end
 
   def __check_at_rest(action)

@@ -43,10 +43,11 @@ fn new_set_table() -> Hash {
 }
 
 #[primitive("Hash#__reserve")]
-fn reserve(this: Hash, capacity: i64) {
+fn reserve(this: Hash, capacity: i64) -> Hash {
     if this.iterations() == 0 {
         this.reserve(capacity.clamp(0, LARGEST_HINT) as usize);
     }
+    this
 }
 
 #[primitive("Hash#__set_default")]
