@@ -57,7 +57,8 @@ class Array
     index = 1
     while index < size
       element = self[index]
-      best = element if block_given? ? Primitive.order(yield(element, best), element, best) > 0 : __above?(element, best)
+      wins = block_given? ? Primitive.order(yield(element, best), element, best) > 0 : __above?(element, best)
+      best = element if wins
       index += 1
     end
     best
@@ -70,7 +71,8 @@ class Array
     index = 1
     while index < size
       element = self[index]
-      best = element if block_given? ? Primitive.order(yield(element, best), element, best) < 0 : __below?(element, best)
+      wins = block_given? ? Primitive.order(yield(element, best), element, best) < 0 : __below?(element, best)
+      best = element if wins
       index += 1
     end
     best
