@@ -48,8 +48,6 @@ module Kernel
     block or raise ArgumentError, "tried to create Proc object without a block"
   end
 
-  def lambda(&block) = block&.__lambda? ? block : Primitive.as_lambda(&block)
-
   def Array(object)
     Primitive.try_convert(object, Array, :to_ary) || Primitive.try_convert(object, Array, :to_a) || [object]
   end

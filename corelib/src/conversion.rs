@@ -55,11 +55,6 @@ fn any_to_s(value: Value) -> String {
     error::default_inspect(value)
 }
 
-#[primitive("Primitive.class_of")]
-fn class_of(value: Value) -> Class {
-    value.class()
-}
-
 #[primitive("Primitive.type_name")]
 fn type_name(value: Value) -> String {
     error::type_name(value)

@@ -77,7 +77,7 @@ fn respond_to_missing(_name: Value, _include_private: Value) -> bool {
     false
 }
 
-#[primitive("Kernel#class")]
+#[primitive("Kernel#class", "BasicObject#__class")]
 fn class(this: Value) -> Class {
     this.class()
 }

@@ -26,17 +26,21 @@ fn is_lambda(this: Proc) -> bool {
     this.is_lambda()
 }
 
-/// The same block as a lambda, if the caller has written it out.
-#[primitive("Primitive.as_lambda")]
-fn as_lambda(block: Block) -> Result<Proc> {
+#[primitive("Kernel#lambda", module_function)]
+fn lambda(block: Block) -> Result<Proc> {
     let block = given(block.0)?;
-    let caller = truby_runtime::frame::caller().zip(block.code().parent.get());
-    let is_local = caller
-        .is_some_and(|((code, line), parent)| std::ptr::eq(code.outline, parent.outline) && line <= block.code().line);
-    if !is_local && !block.code().source.is_core {
-        return Err(argument_error("the lambda method requires a literal block"));
+    let code = block.code();
+    // As in `send(:lambda) { }`.
+    let is_written_at = |(caller, line): (&Code, i32)| {
+        line == code.line && code.parent.get().is_some_and(|parent| std::ptr::eq(parent.outline, caller.outline))
+    };
+    if block.is_lambda() {
+        Ok(block)
+    } else if code.follows_lambda || truby_runtime::frame::caller().is_some_and(is_written_at) {
+        Ok(Proc::new(block.class(), code, block.env(), true))
+    } else {
+        Err(argument_error("the lambda method requires a literal block"))
     }
-    Ok(Proc::new(block.class(), block.code(), block.env(), true))
 }
 
 #[primitive("Proc#==", "Proc#eql?")]

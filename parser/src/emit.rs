@@ -78,6 +78,7 @@ pub fn code(
         special_variables: scope.special_variables,
         assigned_fields: take(&mut scope.assigned_fields),
         symbol: scope.symbol,
+        follows_lambda: scope.follows_lambda,
     };
     Ok(unit.code(outline, tree))
 }

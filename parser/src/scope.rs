@@ -78,6 +78,7 @@ pub struct Scope {
     pub special_variables: Option<usize>,
     /// It is the block of a thread or a fiber, whose `$~` and `$_` are its own.
     pub starts_stack: bool,
+    pub follows_lambda: bool,
     pub assigned_fields: Vec<Symbol>,
     pub symbol: Option<Symbol>,
     /// It mentions `eval` or the like, so any call may change its variables.
@@ -121,6 +122,7 @@ impl Scopes {
             writes: Vec::new(),
             special_variables: None,
             starts_stack: false,
+            follows_lambda: false,
             assigned_fields: Vec::new(),
             symbol: None,
             is_reflective: false,

@@ -92,6 +92,8 @@ pub struct Outline {
     pub assigned_fields: Vec<Symbol>,
     /// For the block that stands for `&:name`.
     pub symbol: Option<Symbol>,
+    /// Whether it is the block of a call written `lambda { }`.
+    pub follows_lambda: bool,
 }
 
 /// The counters that decide when to compile a piece of code or a loop.

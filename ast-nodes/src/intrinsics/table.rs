@@ -148,13 +148,14 @@ intrinsics! {
         Send ["BasicObject#__send__", "Kernel#send"] Any;
         PublicSend ["Kernel#public_send"] Any;
         CallProc ["Proc#call", "Proc#[]", "Proc#yield", "Proc#==="] Of(Kind::Proc);
+        Lambda ["Kernel#lambda", "Kernel.lambda"] Any;
         CallMethod ["Method#call", "Method#[]", "Method#==="] Of(Kind::Object);
         InstanceExec ["BasicObject#instance_exec"] Any;
         InstanceEval ["BasicObject#instance_eval"] Any;
         NotEqual ["BasicObject#!="] Universal;
         IsA ["Kernel#is_a?", "Kernel#kind_of?"] Universal;
         HasInstance ["Module#==="] Any;
-        Class ["Kernel#class"] Any;
+        Class ["Kernel#class", "BasicObject#__class"] Any;
         RespondTo ["Kernel#respond_to?"] Any;
         Freeze ["Kernel#freeze", "Kernel#__freeze"] Any;
         IsFrozen ["Kernel#frozen?", "BasicObject#__frozen?"] Any;

@@ -26,6 +26,8 @@ def Primitive.to_s(value)
   String === text ? text : Primitive.any_to_s(value)
 end
 
+def Primitive.class_of(value) = value.__class
+
 def Primitive.equal(left, right) = Primitive.same?(left, right) || left == right ? true : false
 
 def Primitive.compare(left, right) = Primitive.order(left <=> right, left, right)

@@ -5,7 +5,7 @@ use crate::warning;
 use truby_runtime::backtrace::Subject;
 use truby_runtime::code::CodeKind;
 use truby_runtime::error::type_error;
-use truby_runtime::{Array, Body, Class, Code, Cx, Env, Method, Result, Value, Visibility, frame, primitive, vm};
+use truby_runtime::{Array, Body, Class, Code, Cx, Env, Method, Result, Value, Visibility, frame, primitive, sym, vm};
 
 /// The environment of the code that called the running primitive, unless that is directly the body of a method.
 /// The core's methods are passed over, but not its class bodies.
@@ -22,7 +22,9 @@ fn calling_body(cx: Cx) -> Option<Env> {
 
 /// The visibility that the caller has set for definitions in `module`, and whether they are module functions.
 pub fn default_for(cx: Cx, module: Class) -> Result<(Visibility, bool)> {
-    let env = calling_body(cx).filter(|env| env.receiver() == module.into());
+    // Looking at the caller deoptimizes it, so that waits for a module in which a default has been set.
+    let has_default = module.value().field(sym!("%has_default_visibility")).is_some();
+    let env = has_default.then(|| calling_body(cx)).flatten().filter(|env| env.receiver() == module.into());
     Ok(match env.map(Env::definee).transpose()? {
         Some((definee, Some(scope))) if definee == module => (scope.visibility.get(), scope.module_function.get()),
         _ => (Visibility::Public, false),
@@ -31,7 +33,8 @@ pub fn default_for(cx: Cx, module: Class) -> Result<(Visibility, bool)> {
 
 fn set_default(cx: Cx, keyword: &str, visibility: Visibility, module_function: bool) -> Result<()> {
     match calling_body(cx).map(Env::definee).transpose()? {
-        Some((_, Some(scope))) => {
+        Some((definee, Some(scope))) => {
+            definee.value().init_field(sym!("%has_default_visibility"), true);
             scope.visibility.set(visibility);
             scope.module_function.set(module_function);
             Ok(())

@@ -66,8 +66,7 @@ impl Translator<'_> {
             call.site.callee = Callee::Variable(name);
         }
         call.is_assignment = node.is_attribute_write();
-        let starts_stack = node.block().is_some() && starts_stack(node);
-        let call = self.complete(call, node.arguments(), node.block(), starts_stack);
+        let call = self.complete(call, node.arguments(), node.block(), Some(node));
         if self.is_core() { without_dispatch(call) } else { call }
     }
 
@@ -112,7 +111,7 @@ impl Translator<'_> {
         mut call: Call,
         arguments: Option<ArgumentsNode>,
         block: Option<Node>,
-        starts_stack: bool,
+        written: Option<&CallNode>,
     ) -> Expr {
         let passed = block.as_ref().and_then(Node::as_block_argument_node);
         self.add_arguments(
@@ -125,7 +124,8 @@ impl Translator<'_> {
         }
         let Some(block) = block.and_then(|block| block.as_block_node()) else { return call.into() };
         let scope = self.new_block(Flavor::Plain);
-        self.scopes[scope].starts_stack = starts_stack;
+        self.scopes[scope].starts_stack = written.is_some_and(starts_stack);
+        self.scopes[scope].follows_lambda = written.is_some_and(|call| call.name().as_slice() == b"lambda");
         call.block =
             Some(self.written_block(scope, &block.location(), &block.locals(), block.parameters(), block.body()));
         self.catch_break(scope, call.into())
@@ -169,7 +169,7 @@ impl Translator<'_> {
     }
 
     pub(super) fn yield_to_block(&mut self, node: &YieldNode) -> Expr {
-        self.complete(Call::new(Callee::Yield, self.method_block(), Vec::new()), node.arguments(), None, false)
+        self.complete(Call::new(Callee::Yield, self.method_block(), Vec::new()), node.arguments(), None, None)
     }
 
     /// The contexts of this code and of the code around it, from the inside out.
@@ -199,7 +199,7 @@ impl Translator<'_> {
     }
 
     pub(super) fn explicit_super(&mut self, node: &SuperNode) -> Expr {
-        self.complete(self.super_call(self.super_context(false)), node.arguments(), node.block(), false)
+        self.complete(self.super_call(self.super_context(false)), node.arguments(), node.block(), None)
     }
 
     pub(super) fn implicit_super(&mut self, node: &ForwardingSuperNode) -> Expr {
@@ -207,7 +207,7 @@ impl Translator<'_> {
         if let Some(method) = self.enclosing_method() {
             self.add_parameters_as_arguments(&mut call, method);
         }
-        self.complete(call, None, node.block().map(|block| block.as_node()), false)
+        self.complete(call, None, node.block().map(|block| block.as_node()), None)
     }
 
     fn add_parameters_as_arguments(&self, call: &mut Call, method: ScopeId) {

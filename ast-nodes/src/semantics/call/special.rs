@@ -13,10 +13,11 @@ use crate::semantics::name::probed;
 use truby_runtime::call::Missing;
 use truby_runtime::class::method::{BOUND_ENTRY, BOUND_RECEIVER};
 use truby_runtime::class::{ClassId, Role};
+use truby_runtime::env::PROC_ENV;
 use truby_runtime::shape::Shape;
 use truby_runtime::value::FROZEN;
 use truby_runtime::value::object::object_header;
-use truby_runtime::{Class, Method, Symbol, Value, Visibility, sym};
+use truby_runtime::{Class, Code, Method, Proc, Symbol, Value, Visibility, sym};
 
 const FEW: usize = 4;
 /// `send` and `Method#call` are how programs write jump tables.
@@ -30,6 +31,7 @@ pub enum Form {
     Send,
     PublicSend,
     CallProc,
+    Lambda,
     CallMethod,
     InstanceExec,
     InstanceEval,
@@ -61,6 +63,11 @@ enum Action {
         class: ClassId,
     },
     CallProc(BlockCall),
+    /// By the block's key: its code, if that is written for `lambda`.
+    Lambda {
+        blocks: Cache<Option<&'static Code>>,
+        no_block: BranchProfile,
+    },
     CallMethod(ByMethod),
     InstanceExec {
         blocks: BlockCall,
@@ -111,6 +118,7 @@ impl Special {
                 Action::Send { names: Cache::default(), is_public: form == Form::PublicSend, class }
             }
             Form::CallProc => Action::CallProc(BlockCall::default()),
+            Form::Lambda if takes(0) => Action::Lambda { blocks: Cache::default(), no_block: BranchProfile::default() },
             Form::CallMethod => Action::CallMethod(ByMethod::default()),
             Form::InstanceExec => instance_exec(false),
             Form::InstanceEval if takes(0) => instance_exec(true),
@@ -170,6 +178,20 @@ impl Special {
                 m.select(names, MANY, Probe::Identity(values[0]), |key| sendable(key, is_public, class), hit, fallback)
             }
             Action::CallProc(ref blocks) => blocks.call(m, None, actuals),
+            Action::Lambda { ref blocks, ref no_block } => {
+                let hit = |m: &mut M, code: &Option<&'static Code>| {
+                    let Some(code) = code else { return fallback(m) };
+                    let env = m.read(actuals.block, Region::Fixed, PROC_ENV);
+                    let lambda = m.new_proc(code, true, env);
+                    m.give(lambda)
+                };
+                let nil = m.nil();
+                let is_absent = m.identical(actuals.block, nil);
+                m.fork(no_block, is_absent, |m, is_absent| match is_absent {
+                    true => fallback(m),
+                    false => m.select(blocks, FEW, Probe::Proc(actuals.block), written_for_lambda, hit, fallback),
+                })
+            }
             Action::CallMethod(ref methods) => {
                 let (method, receiver) =
                     (m.read(receiver, Region::Fixed, BOUND_ENTRY), m.read(receiver, Region::Fixed, BOUND_RECEIVER));
@@ -260,6 +282,12 @@ fn plain_instance(key: u64) -> Entry<Option<(u64, usize, Dispatch)>> {
         (object_header(class.id, Shape::empty(capacity)), capacity, Dispatch::default())
     });
     Entry::new(key, class.layout.get(), instance).also_assuming(allocator.assumption)
+}
+
+fn written_for_lambda(key: u64) -> Entry<Option<&'static Code>> {
+    // SAFETY: the key comes from a Proc.
+    let (code, is_lambda) = unsafe { Proc::decode(key as i64) };
+    Entry::lasting(key, (code.follows_lambda && !is_lambda).then_some(code))
 }
 
 fn sendable(key: u64, is_public: bool, class: ClassId) -> Entry<Option<(Request, Dispatch)>> {
