@@ -17,9 +17,9 @@ class Complex < Numeric
     end
 
     def __polar(magnitude, angle)
-      if magnitude == 0 || angle == 0 then __new_instance.__fill(magnitude, 0)
-      elsif Math::PI.eql?(angle) then __new_instance.__fill(-magnitude, 0)
-      elsif (Math::PI / 2).eql?(angle) then __new_instance.__fill(0, magnitude)
+      if magnitude == 0 || angle == 0 then __new_instance.__fill(magnitude, 0.0)
+      elsif Math::PI.eql?(angle) then __new_instance.__fill(-magnitude, 0.0)
+      elsif (Math::PI / 2).eql?(angle) then __new_instance.__fill(0.0, magnitude)
       else __new_instance.__fill(magnitude * Math.cos(angle), magnitude * Math.sin(angle))
       end
     end
@@ -94,6 +94,13 @@ class Complex < Numeric
     raise TypeError, "#{Primitive.class_of(other)} can't be coerced into #{Primitive.class_of(self)}"
   end
 
+  def __sqrt
+    imaginary = Math.sqrt((abs - @real) / 2.0)
+    Primitive.complex(Math.sqrt((abs + @real) / 2.0), __below_axis? ? -imaginary : imaginary)
+  end
+
+  def __below_axis? = Float === @imaginary ? @imaginary.__sign_bit? : @imaginary < 0
+
   def to_c = self
   def to_i = __only_real("Integer").to_i
   def to_f = __only_real("Float").to_f
@@ -110,8 +117,7 @@ class Complex < Numeric
   def inspect = "(#{__text(&:inspect)})".force_encoding(Encoding::US_ASCII)
 
   def __text
-    negative = Float === @imaginary ? @imaginary.__sign_bit? : @imaginary < 0
-    text = "#{yield @real}#{negative ? "-" : "+"}#{yield @imaginary.abs}"
+    text = "#{yield @real}#{__below_axis? ? "-" : "+"}#{yield @imaginary.abs}"
     text.getbyte(-1).between?(0x30, 0x39) ? "#{text}i" : "#{text}*i"
   end
 

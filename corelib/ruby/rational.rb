@@ -85,7 +85,7 @@ class Rational < Numeric
     when Integer
       return Rational.__reduced(@numerator**other, @denominator**other) if other >= 0
 
-      Primitive.rational(@denominator**-other, @numerator**-other)
+      (Rational.__reduced(1, 1) / self)**-other
     when Rational
       return to_f**other unless @denominator == 1 && (@numerator == 0 || @numerator == 1)
 
@@ -128,7 +128,7 @@ class Rational < Numeric
     when Integer then [Rational.__reduced(other, 1), self]
     when Float then [other, to_f]
     when Complex
-      Primitive.same?(other.imaginary, 0) ? [Kernel.Rational(other.real), self] : [other, Primitive.complex(self, 0)]
+      Primitive.exact_zero?(other.imaginary) ? [Kernel.Rational(other.real), self] : [other, Primitive.complex(self, 0)]
     else raise TypeError, "#{Primitive.class_of(other)} can't be coerced into Rational"
     end
   end

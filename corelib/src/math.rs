@@ -4,7 +4,7 @@ use crate::float::{self, decompose};
 use crate::numeric::to_int32;
 use dashu_int::ops::BitTest;
 use std::f64::consts::{LN_2, LOG10_2};
-use truby_runtime::{Array, Cx, Result, Str, Unwind, Value, builtin, primitive, sym};
+use truby_runtime::{Args, Array, Cx, Result, Str, Unwind, Value, builtin, primitive, sym};
 
 mod c {
     // SAFETY: these take and give only numbers, for any of which they are defined.
@@ -52,12 +52,22 @@ functions! {
     "Math#atanh" atanh(x) unless x.abs() > 1.0 => c::atanh(x);
     "Math#exp" exp(x) => x.exp();
     "Math#expm1" expm1(x) => x.exp_m1();
-    "Math#log1p" log1p(x) unless x < -1.0 => x.ln_1p();
-    "Math#sqrt" sqrt(x) unless x < 0.0 => x.sqrt() + 0.0;
     "Math#cbrt" cbrt(x) => cube_root(x);
     "Math#erf" erf(x) => c::erf(x);
     "Math#erfc" erfc(x) => c::erfc(x);
     "Math#gamma" gamma(x) unless x < 0.0 && x == x.floor() => exact_gamma(x);
+}
+
+#[primitive("Math#sqrt", module_function)]
+fn sqrt(cx: Cx, number: Value) -> Result {
+    if let Some(method) = number.class_id().find_method(sym!("%sqrt")) {
+        return cx.call_method(method, number, Args::default());
+    }
+    // Adding zero makes the root of -0.0 positive.
+    match cx.convert::<f64>(number)? {
+        ..0.0 => Err(out_of_domain(cx, "sqrt")),
+        x => Ok((x.sqrt() + 0.0).into()),
+    }
 }
 
 /// One step of Newton's method makes the roots of exact cubes exact.
@@ -119,13 +129,22 @@ fn log(cx: Cx, number: Value, base: Option<Value>) -> Result<f64> {
     let (x, bits) = split(cx, number, "log")?;
     let Some(base) = base else { return Ok(x.ln() + bits * LN_2) };
     let (base, base_bits) = split(cx, base, "log")?;
-    let divisor = base.ln() + base_bits * LN_2;
+    let divisor = base.log2() + base_bits;
     Ok(match (x, base) {
         (0.0, 0.0) => f64::NAN,
         (0.0, _) => f64::NEG_INFINITY,
         (_, 0.0) => -0.0,
-        _ => x.ln() / divisor + bits * LN_2 / divisor,
+        _ => x.log2() / divisor + bits / divisor,
     })
+}
+
+#[primitive("Math#log1p", module_function)]
+fn log1p(cx: Cx, number: Value) -> Result<f64> {
+    match cx.convert::<f64>(number)? {
+        ..-1.0 => Err(out_of_domain(cx, "log1p")),
+        f64::INFINITY => log(cx, number, None),
+        x => Ok(x.ln_1p()),
+    }
 }
 
 #[primitive("Math#log2", module_function)]

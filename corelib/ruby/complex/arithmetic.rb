@@ -65,7 +65,7 @@ class Complex
     other = __simplest(other)
     other = other.real if Complex === other && !(Float === other.imaginary) && other.imaginary == 0
     return __with(@real, @imaginary) if Primitive.same?(other, 1)
-    return __with(0, 0) if self == 0
+    return __with(0, 0) if self == 0 && Integer === other && other > 0
     return __power_along_octant(other) || __integer_power(other) if Integer === other
     return __complex_power(other) if Complex === other
     return Primitive.coerce_operation(self, :**, other) unless __real?(other)
@@ -108,7 +108,8 @@ class Complex
     octant += 4 if side < 0
     side = side.abs
     side = octant.even? ? side**exponent : (2 * side * side)**(exponent / 2) * (exponent.odd? ? side : 1)
-    by_octant = [side, side, 0, -side, -side, -side, 0, side]
+    zero = Float === side ? 0.0 : 0
+    by_octant = [side, side, zero, -side, -side, -side, zero, side]
     __with(by_octant[octant * exponent % 8], by_octant[(octant * exponent - 2) % 8])
   end
 end

@@ -25,12 +25,17 @@ class << Primitive
     real = complex_operand(real, raises)
     imaginary = complex_operand(imaginary, raises)
     return if NilClass === real || NilClass === imaginary
-    return real if Complex === real && Primitive.same?(imaginary, 0)
+    return real if Complex === real && exact_zero?(imaginary)
     return complex_from(real, raises) if single
-    return real + imaginary * Complex::I if Numeric === real && Numeric === imaginary && !(real.real? && imaginary.real?)
+    if Numeric === real && Numeric === imaginary && !(on_real_axis?(real) && on_real_axis?(imaginary))
+      return real + imaginary * Complex::I
+    end
 
     Complex.rectangular(real, imaginary) if raises || Integer === imaginary || Float === imaginary || Rational === imaginary
   end
+
+  def exact_zero?(number) = (Integer === number || Rational === number) && number == 0
+  def on_real_axis?(number) = Complex === number ? number.imaginary == 0 : number.real?
 
   def complex_operand(value, raises)
     if String === value
@@ -38,7 +43,7 @@ class << Primitive
       value = complex_from_text(text, true)
       invalid_complex(text) if raises && !value
     end
-    Complex === value && Primitive.same?(value.imaginary, 0) ? value.real : value
+    Complex === value && exact_zero?(value.imaginary) ? value.real : value
   end
 
   def complex_from(value, raises)

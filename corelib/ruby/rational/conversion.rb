@@ -33,7 +33,7 @@ class << Primitive
 
   # What an argument stands for, short of calling `to_r` on an unknown class. Bad text gives nil unless it `raises`.
   def rational_operand(value, raises)
-    value = value.real if Complex === value && Primitive.same?(value.imaginary, 0)
+    value = value.real if Complex === value && exact_zero?(value.imaginary)
     return value.to_r if Float === value
     return value if Numeric === value
 

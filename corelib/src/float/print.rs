@@ -5,7 +5,7 @@ use truby_runtime::{Encoding, Str, primitive};
 #[primitive("Float#to_s", "Float#inspect")]
 pub fn to_s(this: f64) -> Str {
     let ascii = |text: &str| Str::new(text.as_bytes(), Encoding::US_ASCII);
-    if this == 0.0 || (1e-4..1e16).contains(&this.abs()) {
+    if this == 0.0 || (1e-4..1e15).contains(&this.abs()) || this.abs() > 1.0 && this.fract().abs() > 0.0 {
         return ascii(ryu::Buffer::new().format_finite(this));
     }
     match format!("{this:e}").split_once('e') {

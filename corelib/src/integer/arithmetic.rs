@@ -113,19 +113,25 @@ fn divmod(cx: Cx, this: Integer, other: Value) -> Result {
     }
 }
 
-/// The float nearest to `a / b`, however large the two are.
+/// `a / b` as a float, however large the two are.
 fn ratio(a: Integer, b: Integer) -> f64 {
     let is_exact = |integer| matches!(integer, Small(small) if small.abs() <= 1 << 53);
     if is_exact(a) && is_exact(b) || matches!((a, b), (Small(0), _) | (_, Small(0))) {
         return to_f64(a) / to_f64(b);
     }
     let (dividend, divisor) = ((&*big(&a)).unsigned_abs(), (&*big(&b)).unsigned_abs());
+    let sign = if is_negative(a) == is_negative(b) { 1.0 } else { -1.0 };
+    let common = (&dividend).gcd(&divisor);
+    let (dividend, divisor) = (dividend / &common, divisor / common);
+    // As on CRuby, a divisor that a float holds divides the rounded dividend.
+    if divisor.bit_len() <= f64::MANTISSA_DIGITS as usize && dividend.bit_len() < f64::MAX_EXP as usize {
+        return sign * dividend.to_f64().value() / divisor.to_f64().value();
+    }
     // With this many bits, and the lowest saying whether any were lost, the quotient is rounded only once.
     let shift = 66 + divisor.bit_len() as i64 - dividend.bit_len() as i64;
     let (quotient, rest) = (dividend << shift.max(0) as usize).div_rem(divisor << (-shift).max(0) as usize);
     let magnitude = (quotient | u8::from(!rest.is_zero())).to_f64().value();
-    let magnitude = float::scale(magnitude, -shift);
-    if is_negative(a) == is_negative(b) { magnitude } else { -magnitude }
+    sign * float::scale(magnitude, -shift)
 }
 
 #[primitive("Integer#fdiv")]
