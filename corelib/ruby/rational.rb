@@ -91,7 +91,7 @@ class Rational < Numeric
 
       self**(other <=> 0)
     when Float then to_f**other
-    else Primitive.coerce_operation(self, :**, other)
+    else Numeric === other && (self == 1 || other == 0) ? self**0 : Primitive.coerce_operation(self, :**, other)
     end
   end
 

@@ -1,10 +1,10 @@
 //! Math. The functions are the C library's, as CRuby's are, so the two agree to the last bit.
 
 use crate::float::{self, decompose};
-use crate::numeric::to_int32;
+use crate::numeric::{is_complex, to_int32};
 use dashu_int::ops::BitTest;
 use std::f64::consts::{LN_2, LOG10_2};
-use truby_runtime::{Args, Array, Cx, Result, Str, Unwind, Value, builtin, primitive, sym};
+use truby_runtime::{Array, Cx, Result, Str, Unwind, Value, builtin, primitive, sym};
 
 mod c {
     // SAFETY: these take and give only numbers, for any of which they are defined.
@@ -60,8 +60,8 @@ functions! {
 
 #[primitive("Math#sqrt", module_function)]
 fn sqrt(cx: Cx, number: Value) -> Result {
-    if let Some(method) = number.class_id().find_method(sym!("%sqrt")) {
-        return cx.call_method(method, number, Args::default());
+    if is_complex(number) {
+        return cx.call(number, sym!("%sqrt"), &[]);
     }
     // Adding zero makes the root of -0.0 positive.
     match cx.convert::<f64>(number)? {

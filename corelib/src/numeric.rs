@@ -7,7 +7,7 @@ mod scan;
 
 use std::borrow::Cow;
 use truby_runtime::value::Handle;
-use truby_runtime::{BigInt, Class, Cx, Integer, Result, Unwind, Value, builtin, primitive, raise};
+use truby_runtime::{BigInt, Class, Cx, Integer, Kind, Result, Unwind, Value, builtin, primitive, raise, sym};
 
 /// An Integer or a Float.
 #[derive(Clone, Copy)]
@@ -67,6 +67,11 @@ pub fn is_negative(integer: Integer) -> bool {
         Integer::Small(small) => small < 0,
         Integer::Big(big) => big.sign() == dashu_int::Sign::Negative,
     }
+}
+
+/// Complex is defined in Ruby, so it is known here by a method that only it has.
+pub fn is_complex(value: Value) -> bool {
+    value.has_kind(Kind::Object) && value.class_id().find_method(sym!("%below_axis?")).is_some()
 }
 
 #[cold]

@@ -22,9 +22,11 @@ class Complex
       __with(__product(@real, other.real) - __product(@imaginary, other.imaginary),
              __sum(__product(@real, other.imaginary), __product(@imaginary, other.real)))
     else
-      __real?(other) ? __with(@real * other, @imaginary * other) : Primitive.coerce_operation(self, :*, other)
+      __real?(other) ? __scaled(other) : Primitive.coerce_operation(self, :*, other)
     end
   end
+
+  def __scaled(factor) = __with(@real * factor, @imaginary * factor)
 
   # Zero times an infinite part is zero, not NaN.
   def __product(first, second)

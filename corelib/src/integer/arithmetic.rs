@@ -2,7 +2,7 @@
 
 use super::{MOST_BITS, check_size};
 use crate::float;
-use crate::numeric::{Number, big, coerce, is_negative, to_f64, zero_division};
+use crate::numeric::{Number, big, coerce, is_complex, is_negative, to_f64, zero_division};
 use dashu_int::fast_div::ConstDivisor;
 use dashu_int::ops::{Abs, BitTest, DivRem, Gcd, SquareRoot, UnsignedAbs};
 use truby_runtime::Integer::Small;
@@ -40,6 +40,7 @@ fn multiply(cx: Cx, this: Integer, other: Value) -> Result {
             Ok((&*a * &*b).into())
         }
         (a, Some(Number::Float(b))) => Ok((to_f64(a) * b).into()),
+        (Small(_), None) if is_complex(other) => cx.call(other, sym!("%scaled"), &[this.into()]),
         (a, None) => coerce::operation(cx, a.into(), sym!("*"), other),
     }
 }
