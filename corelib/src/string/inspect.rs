@@ -61,7 +61,7 @@ pub fn quoted(mut bytes: &[u8], source: Encoding) -> Str {
     while !bytes.is_empty() {
         let (char, rest) = bytes.split_at(scheme.char_len(bytes));
         let next = || scheme.decode(rest).map(|(code, _)| code);
-        match scheme.decode(char).filter(|_| scheme != Scheme::Dummy) {
+        match scheme.decode(char).filter(|&(code, _)| scheme != Scheme::Dummy || code < 0x20) {
             None => char.iter().for_each(|&byte| write_escape(&mut out, byte.into(), false)),
             Some((code @ ..0x80, _)) if write_ascii(&mut out, code as u8, next) => {}
             Some((0x80.., _)) if source == target && is_printable(char, source) => out.extend(char),

@@ -12,9 +12,11 @@ enum Alphabet {
 }
 
 fn alphabet(encoding: Encoding, code: u32) -> Option<Alphabet> {
+    let scheme = encoding.scheme();
     let char = match code {
         0..0x80 => char::from_u32(code),
-        _ => Codec::of(encoding)?.decode(&encoding.scheme().encode(code)?),
+        _ if scheme.is_unicode() || scheme.is_single_byte() => Codec::of(encoding)?.decode(&scheme.encode(code)?),
+        _ => None,
     }?;
     if char.is_ascii_digit() || !char.is_ascii() && char.general_category() == GeneralCategory::DecimalNumber {
         return Some(Alphabet::Digits);

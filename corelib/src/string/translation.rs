@@ -10,11 +10,12 @@ use truby_runtime::{Cx, Encoding, Result, Str, Value, primitive};
 fn count(cx: Cx, this: Str, selectors: &[Value]) -> Result<usize> {
     if let [only] = selectors
         && let Some(&[byte @ 0..0x80]) = only.cast::<Str>().filter(|only| only.is_ascii()).map(Str::bytes)
-        && (this.encoding() == Encoding::UTF_8 || this.is_ascii())
+        && (this.is_ascii() || this.encoding() == Encoding::UTF_8 && this.is_valid())
     {
         return Ok(bytecount::count(this.bytes(), byte));
     }
     let selection = Selection::of(cx, this, selectors)?;
+    this.check_valid()?;
     if this.is_single_byte() {
         return Ok(this.bytes().iter().filter(|&&byte| selection.contains(byte.into())).count());
     }
@@ -24,6 +25,7 @@ fn count(cx: Cx, this: Str, selectors: &[Value]) -> Result<usize> {
 /// A new String of what `change` makes of each character.
 #[inline]
 fn rewrite(string: Str, encoding: Encoding, mut change: impl FnMut(u32) -> Option<u32>) -> Result<Str> {
+    string.check_valid()?;
     let mut bytes = Vec::with_capacity(string.len());
     let scheme = encoding.scheme();
     let one_byte = if scheme.is_single_byte() {
