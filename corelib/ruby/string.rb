@@ -9,6 +9,8 @@ class String
 
   def chomp!(separator = $/) = __chomp!(separator)
 
+  def crypt(salt) = __crypt(salt) || raise(Errno::EINVAL, "crypt")
+
   def __compare_inversely(other)
     Primitive.recursive(:compare_inversely, self, other) do |is_recursive|
       result = other <=> self if !is_recursive && Primitive.responds?(other, :<=>)

@@ -3,12 +3,13 @@
 use super::number::guard_int;
 use super::object::{Instances, Strings};
 use super::{case, done, guarded_leaf, leaf_case, span};
-use crate::machine::{Changes, Comparison, Leaf, Machine, RawField};
-use truby_runtime::value::string::{CAPACITY_OFFSET, CODE_RANGE_OFFSET, CodeRange, LENGTH_OFFSET};
+use crate::machine::{Changes, Comparison, IntOp, Leaf, Machine, RawField};
+use truby_runtime::value::string::{CAPACITY_OFFSET, CODE_RANGE_OFFSET, CodeRange, ENCODING_OFFSET, LENGTH_OFFSET};
 use truby_runtime::{Encoding, Kind, Str, Unwind, Value};
 
 const LENGTH: RawField = RawField { offset: LENGTH_OFFSET, bytes: 4 };
 const CAPACITY: RawField = RawField { offset: CAPACITY_OFFSET, bytes: 4 };
+const ENCODING: RawField = RawField { offset: ENCODING_OFFSET, bytes: 1 };
 const CODE_RANGE: RawField = RawField { offset: CODE_RANGE_OFFSET, bytes: 1 };
 
 #[inline(always)]
@@ -29,6 +30,12 @@ case!(AsciiLength(m, this) {
     Some(m.integer(length))
 });
 
+case!(BinaryLength(m, this) {
+    let (encoding, length) = (m.read_raw(this, ENCODING), m.read_raw(this, LENGTH));
+    guard_int(m, encoding, Comparison::Equal, Encoding::BINARY.0.into(), "a binary String")?;
+    Some(m.integer(length))
+});
+
 case!(IsEmpty(m, this) {
     let (length, zero) = (m.read_raw(this, LENGTH), m.int(0));
     let is_empty = m.compare_ints(Comparison::Equal, length, zero);
@@ -41,11 +48,29 @@ case!(GetByte(m, this, index) {
     Some(m.integer(byte))
 });
 
+#[inline(always)]
+fn writable_at<M: Machine>(m: &mut M, string: M::Val, index: M::Val) -> Option<M::Int> {
+    let (index, capacity) = (inside(m, string, index)?, m.read_raw(string, CAPACITY));
+    m.guard_shape(string, Kind::String as u32, "a String that is not frozen")?;
+    guard_int(m, capacity, Comparison::Greater, 0, "a String that does not share its bytes").map(|()| index)
+}
+
+case!(
+    /// Any byte into a String of unknown code range, or an ASCII one into ASCII.
+    SetByteInCodeRange(m, this, index, value) {
+        let (index, byte, code_range) = (writable_at(m, this, index)?, m.as_int(value)?, m.read_raw(this, CODE_RANGE));
+        let (high, seven) = (m.int(0x80), m.int(7));
+        let high_bit = m.int_op(IntOp::And, byte, high)?;
+        let beyond_ascii = m.int_op(IntOp::ShiftRight, high_bit, seven)?;
+        let worst = m.int_op(IntOp::Add, code_range, beyond_ascii)?;
+        guard_int(m, worst, Comparison::LessOrEqual, CodeRange::Ascii as i64, "a byte that keeps the code range")?;
+        m.set_string_byte(this, index, byte);
+        Some(value)
+    }
+);
+
 case!(SetByte(m, this, index, value) {
-    let (index, byte, capacity) = (inside(m, this, index)?, m.as_int(value)?, m.read_raw(this, CAPACITY));
-    m.guard_shape(this, Kind::String as u32, "a String that is not frozen")?;
-    guard_int(m, capacity, Comparison::Greater, 0, "a String that does not share its bytes")?;
-    let unknown = m.int(CodeRange::Unknown as i64);
+    let (index, byte, unknown) = (writable_at(m, this, index)?, m.as_int(value)?, m.int(CodeRange::Unknown as i64));
     m.write_raw(this, CODE_RANGE, unknown);
     m.set_string_byte(this, index, byte);
     Some(value)
@@ -135,3 +160,18 @@ leaf_case!(Slice(start, count) "a start and a count of characters of one byte" =
 });
 
 leaf_case!(ByteSlice(start, count) "a start and a count inside the String" => bytes_from);
+
+/// The bytes of `affix`, if comparing bytes is enough to find it at an end of `string`.
+#[inline(always)]
+fn plain_affix<'a>(string: Str, affix: Value) -> Option<&'a [u8]> {
+    let is_simple = string.encoding() == Encoding::UTF_8 || is_single_byte(string);
+    affix.cast::<Str>().filter(|affix| is_simple && affix.is_ascii()).map(Str::bytes)
+}
+
+leaf_case!(StartsWith(prefix) "an ASCII prefix" => |string, prefix, _| {
+    Some(string.bytes().starts_with(plain_affix(string, prefix)?).into())
+});
+
+leaf_case!(EndsWith(suffix) "an ASCII suffix" => |string, suffix, _| {
+    Some(string.bytes().ends_with(plain_affix(string, suffix)?).into())
+});

@@ -118,10 +118,10 @@ intrinsics! {
         ArrayConcat ["Array#concat"] ARRAY => array::Concat;
 
         StringByteSize ["String#bytesize"] STRING => string::ByteSize;
-        StringLength ["String#size", "String#length"] STRING => string::AsciiLength;
+        StringLength ["String#size", "String#length"] STRING => string::AsciiLength, string::BinaryLength;
         StringIsEmpty ["String#empty?"] STRING => string::IsEmpty;
         StringGetByte ["String#getbyte"] STRING => string::GetByte;
-        StringSetByte ["String#setbyte"] STRING => string::SetByte;
+        StringSetByte ["String#setbyte"] STRING => string::SetByteInCodeRange, string::SetByte;
         StringEqual ["String#==", "String#===", "String#eql?"] STRING => string::Equal;
         StringOrder ["String#<=>"] STRING => string::Order;
         StringOrd ["String#ord"] STRING => string::AsciiOrd;
@@ -129,6 +129,8 @@ intrinsics! {
         StringPlus ["String#+"] STRING => string::Plus;
         StringAt ["String#[]", "String#slice"] STRING => string::CharAt, string::Slice;
         StringByteSlice ["String#byteslice"] STRING => string::ByteSlice;
+        StringStartsWith ["String#start_with?"] STRING => string::StartsWith;
+        StringEndsWith ["String#end_with?"] STRING => string::EndsWith;
 
         HashSize ["Hash#size", "Hash#length"] HASH => hash::Size;
         HashIsEmpty ["Hash#empty?"] HASH => hash::IsEmpty;

@@ -23,6 +23,8 @@ pub trait Text: Copy {
     fn code_point_at(self, offset: usize) -> Result<(u32, usize)>;
     /// A new String of the bytes in `range`, which starts and ends between characters.
     fn part(self, range: Range<usize>) -> Str;
+    /// Settles the code range of a string that was made of valid characters, looking no further than its ASCII.
+    fn assume_valid(self);
     /// Appends `other`, taking their compatible encoding. Frozenness is not checked.
     fn append_text(self, other: Str) -> Result<()>;
     /// The bytes as Rust text, if they are ASCII or valid UTF-8.
@@ -65,7 +67,7 @@ impl Text for Str {
 
     #[inline(always)]
     fn is_single_byte(self) -> bool {
-        self.scan() == CodeRange::Ascii || self.encoding().scheme().is_single_byte()
+        self.encoding().scheme().is_single_byte() || self.scan() == CodeRange::Ascii
     }
 
     #[inline]
@@ -118,10 +120,17 @@ impl Text for Str {
     #[inline]
     fn part(self, range: Range<usize>) -> Str {
         let part = self.byte_slice(range);
-        if self.code_range() == CodeRange::Valid && !part.is_ascii() {
-            part.set_code_range(CodeRange::Valid);
+        if self.code_range() == CodeRange::Valid {
+            part.assume_valid();
         }
         part
+    }
+
+    #[inline]
+    fn assume_valid(self) {
+        if !self.is_ascii() {
+            self.set_code_range(CodeRange::Valid);
+        }
     }
 
     #[inline]

@@ -59,6 +59,14 @@ pub fn quoted(mut bytes: &[u8], source: Encoding) -> Str {
     let mut out = Vec::with_capacity(bytes.len() + 2);
     out.push(b'"');
     while !bytes.is_empty() {
+        let is_plain = |byte: &&u8| matches!(byte, b' ' | b'!' | b'$'..=b'[' | b']'..=b'~');
+        if source.is_ascii_compatible()
+            && let plain @ 1.. = bytes.iter().take_while(is_plain).count()
+        {
+            out.extend_from_slice(&bytes[..plain]);
+            bytes = &bytes[plain..];
+            continue;
+        }
         let (char, rest) = bytes.split_at(scheme.char_len(bytes));
         let next = || scheme.decode(rest).map(|(code, _)| code);
         match scheme.decode(char).filter(|&(code, _)| scheme != Scheme::Dummy || code < 0x20) {

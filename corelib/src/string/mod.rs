@@ -3,6 +3,7 @@
 mod building;
 mod case;
 mod comparison;
+mod crypt;
 mod dump;
 pub mod inspect;
 mod lines;
@@ -47,8 +48,15 @@ fn update(this: Str, result: impl FnOnce() -> Result<Str>) -> Result<Option<Str>
 /// The same for a method that only removes from the ends.
 fn shorten(this: Str, kept: impl FnOnce() -> Result<Range<usize>>) -> Result<Option<Str>> {
     this.check_mutable()?;
-    let kept = kept()?;
-    Ok((kept.len() < this.len()).then(|| this.narrow(kept)).map(|()| this))
+    let (kept, was_valid) = (kept()?, this.code_range() == CodeRange::Valid);
+    if kept.len() == this.len() {
+        return Ok(None);
+    }
+    this.narrow(kept);
+    if was_valid {
+        this.assume_valid();
+    }
+    Ok(Some(this))
 }
 
 #[primitive("String.__allocate")]

@@ -85,18 +85,18 @@ fn remove(cx: Cx, this: Str, index: Value, count: Option<Value>) -> Result {
 pub(super) fn substitute(this: Str, range: Range<usize>, text: Str) -> Result<()> {
     this.check_mutable()?;
     let encoding = compatible(this, text)?;
-    let code_range = match (this.code_range(), text.scan()) {
-        (CodeRange::Ascii, CodeRange::Ascii) => CodeRange::Ascii,
-        (CodeRange::Ascii | CodeRange::Valid, CodeRange::Valid) if !text.is_empty() => CodeRange::Valid,
-        _ => CodeRange::Unknown,
-    };
+    let before = (this.code_range(), text.scan());
     if range.start == 0 && text.is_empty() {
         this.narrow(range.end..this.len());
     } else {
         this.splice(range, text.bytes())?;
     }
     this.set_encoding(encoding);
-    this.set_code_range(code_range);
+    match before {
+        (CodeRange::Ascii, CodeRange::Ascii) => this.set_code_range(CodeRange::Ascii),
+        (CodeRange::Ascii | CodeRange::Valid, CodeRange::Ascii | CodeRange::Valid) => this.assume_valid(),
+        _ => {}
+    }
     Ok(())
 }
 

@@ -107,7 +107,8 @@ fn chomped(string: Str, separator: Option<Str>) -> Result<Range<usize>> {
     } else if before(separator, separator.len(), b'\n') == Some(0) {
         before_newline(string, end).or_else(|| before(string, end, b'\r'))
     } else {
-        (separator.len() <= end && has_suffix(string, separator)? && separator.is_valid()).then(|| end - separator.len())
+        (separator.len() <= end && has_suffix(string, separator)? && separator.is_valid())
+            .then(|| end - separator.len())
     };
     Ok(0..kept.unwrap_or(end))
 }
