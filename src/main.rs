@@ -5,6 +5,7 @@ mod settings;
 mod tiers;
 
 use std::process::ExitCode;
+use truby_stdlib as _;
 
 use truby::options::{self, Command, Environment};
 

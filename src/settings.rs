@@ -46,6 +46,7 @@ pub fn apply(cx: Cx, options: &mut Options, script: &Path) -> Result<()> {
         store(&switch.name, switch.value.map_or(Value::TRUE, |value| text(&value)));
     }
     store("$0", string(script));
+    builtin::PRIMITIVE.get().value().init_field(sym!("%program_name"), string(script).freeze());
     let arguments: Array = constant(cx, "ARGV")?;
     options.arguments.iter().for_each(|argument| arguments.push(string(argument)));
     if !options.load_paths.is_empty() {

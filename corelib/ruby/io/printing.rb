@@ -44,7 +44,7 @@ module Kernel
     messages = messages.flatten
     return if $VERBOSE.nil? || messages.empty?
 
-    text = Primitive::Lines.new(uplevel.nil? ? +"" : Primitive.warning_prefix(Primitive.to_long(uplevel)))
+    text = Primitive::Lines.new(uplevel.nil? ? +"" : Primitive.uplevel_prefix(Primitive.to_long(uplevel)))
     Primitive.write_lines(text, messages)
     unless category.nil?
       category = Primitive.convert(category, Symbol, :to_sym)
@@ -68,7 +68,7 @@ class Primitive::Lines
   def to_s = @text
 end
 
-def Primitive.warning_prefix(level)
+def Primitive.uplevel_prefix(level)
   raise ArgumentError, "negative level for uplevel option" if level < 0
 
   place = Primitive.backtrace_locations(Primitive.capture_callers(level + 1))[level]

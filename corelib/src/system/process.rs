@@ -25,7 +25,11 @@ plain_calls! {
     "Primitive.sys_setsid" setsid();
     "Primitive.sys_setpriority" setpriority(kind: i64, id: i64, priority: i64);
     "Primitive.sys_kill" kill(process: i64, signal: i64);
-    "Primitive.sys_sysconf" sysconf(name: i64);
+}
+
+#[primitive("Primitive.processor_count")]
+fn processor_count() -> i64 {
+    std::thread::available_parallelism().map_or(1, |count| count.get() as i64)
 }
 
 /// What `call` fills in, as `describe` shows it.

@@ -1,0 +1,112 @@
+# The separator, and the limit or nil, from the arguments of `gets`.
+def Primitive.line_arguments(arguments)
+  separator, limit = arguments
+  case arguments.size
+  when 0 then return [$/, nil]
+  when 1 then separator, limit = separator.nil? || (text = String.try_convert(separator)) ? [text, nil] : [$/, separator]
+  when 2 then separator = Primitive.to_str(separator) unless separator.nil?
+  else raise ArgumentError, "wrong number of arguments (given #{arguments.size}, expected 0..2)"
+  end
+  limit = Primitive.to_long(limit) unless limit.nil?
+  [separator, limit && limit >= 0 ? limit : nil]
+end
+
+class IO
+  def gets(*arguments, chomp: false, **)
+    separator, limit = Primitive.line_arguments(arguments)
+    Primitive.set_last_line(__line(separator, limit, chomp))
+  end
+
+  def readline(*arguments, chomp: false)
+    separator, limit = Primitive.line_arguments(arguments)
+    Primitive.set_last_line(__line(separator, limit, chomp)) || __end_of_file
+  end
+
+  def each_line(*arguments, chomp: false, **, &)
+    return to_enum(:each_line, *arguments, chomp:) unless block_given?
+
+    separator, limit = Primitive.line_arguments(arguments)
+    __each_line(separator, limit, chomp, "each_line", &)
+  end
+  alias each each_line
+
+  def readlines(*arguments, chomp: false, **)
+    separator, limit = Primitive.line_arguments(arguments)
+    lines = []
+    __each_line(separator, limit, chomp, "readlines") { |line| lines << line }
+    lines
+  end
+
+  def __each_line(separator, limit, chomp, name)
+    raise ArgumentError, "invalid limit: 0 for #{name}" if limit == 0
+
+    while (line = __line(separator, limit, chomp))
+      yield line
+    end
+    self
+  end
+
+  def __line(separator, limit, chomp)
+    __prepare_read
+    encoding = __source_encoding
+    return __decode("".b) if limit == 0
+
+    paragraph = separator&.empty?
+    separator = "\n\n" if paragraph
+    separator = __source_separator(separator, encoding) if separator && !(separator.ascii_only? && encoding.ascii_compatible?)
+    __skip_newlines if paragraph
+    size = __line_size(separator, limit, encoding)
+    return unless size || Primitive.stream_available(@stream) > 0
+
+    line = size ? __take(size) : __cut_line(limit, encoding)
+    __skip_newlines if paragraph && size
+    __chomp(line, separator) if chomp && size
+    Primitive.store_global(:$., @lineno += 1) if size || limit.nil? || line.bytesize < limit
+    __decode(line)
+  end
+
+  def __source_separator(separator, encoding)
+    return separator.encode(encoding) if separator == "\n" || separator == "\n\n" || @internal
+    return separator if separator.encoding == encoding
+
+    raise ArgumentError, "encoding mismatch: #{encoding} IO with #{separator.encoding} RS"
+  end
+
+  # The bytes up to the end of the next separator, or nil if the input or the limit ends first.
+  def __line_size(separator, limit, encoding)
+    from = 0
+    while true # rubocop:disable Lint/LiteralAsCondition
+      if separator && (start = Primitive.stream_find(@stream, separator, from))
+        next from = start + 1 unless encoding.ascii_compatible? || start % "\n".encode(encoding).bytesize == 0
+
+        size = start + separator.bytesize
+        return limit && size > limit ? nil : size
+      end
+      available = Primitive.stream_available(@stream)
+      return if (limit && available >= limit) || !__fill
+
+      from = [available - separator.bytesize + 1, 0].max if separator
+    end
+  end
+
+  # The rest of the input, or as much as the limit allows, with the last character completed.
+  def __cut_line(limit, encoding)
+    line = __take(limit || Primitive.stream_available(@stream))
+    16.times do
+      break if limit.nil? || line.force_encoding(encoding)[-1].valid_encoding? || !__peek(0)
+
+      line.force_encoding(Encoding::BINARY) << __take(1)
+    end
+    line.force_encoding(Encoding::BINARY)
+  end
+
+  def __chomp(line, separator)
+    size = line.bytesize - separator.bytesize
+    size -= 1 if size > 0 && line.getbyte(size - 1) == 13 && separator == "\n"
+    line[size, line.bytesize] = ""
+  end
+
+  def __skip_newlines
+    Primitive.stream_skip(@stream, 1) while __peek(0) == 10
+  end
+end

@@ -1,0 +1,227 @@
+# How to open a stream, from the mode and the options of `IO.new`, `File.open` and their like.
+class Primitive::Mode
+  def flags = @flags
+  def permissions = @permissions
+  def binary? = @binary
+  def text? = @text
+  def bom? = @bom
+  def external = @external
+  def internal = @internal
+  def options = @options
+  def given? = @given
+  def readable? = @flags & Primitive::O_ACCMODE != File::WRONLY
+  def writable? = @flags & Primitive::O_ACCMODE != File::RDONLY
+
+  def initialize(mode, permissions, options, default = File::RDONLY)
+    @options = options
+    mode = once(mode, :mode, "mode")
+    @permissions = once(permissions, :perm, "perm")
+    @flags = default
+    @given = !mode.nil?
+    if @given
+      number = String === mode ? nil : Integer.try_convert(mode)
+      number ? @flags = Primitive.to_c_int(number) : parse(Primitive.to_str(mode))
+    end
+    apply_options unless options.empty?
+    Primitive.conversion_options(options) unless options.empty?
+    return if @binary || !readable? || @internal || !@external || @external.ascii_compatible? || Encoding.default_internal
+
+    raise ArgumentError, "ASCII incompatible encoding needs binmode"
+  end
+
+  private
+
+  def once(argument, key, name)
+    return argument if @options[key].nil?
+    raise ArgumentError, "#{name} specified twice" unless argument.nil?
+
+    @options[key]
+  end
+
+  def parse(text)
+    access, encodings = text.split(":", 2)
+    @flags = case access && access[0]
+             when "r" then File::RDONLY
+             when "w" then File::WRONLY | File::CREAT | File::TRUNC
+             when "a" then File::WRONLY | File::CREAT | File::APPEND
+             else invalid(text)
+             end
+    access[1..].each_char do |letter|
+      case letter
+      when "+" then @flags = (@flags & ~Primitive::O_ACCMODE) | File::RDWR
+      when "b" then @binary = true
+      when "t" then @text = true
+      when "x" then access.start_with?("w") ? @flags |= File::EXCL : invalid(text)
+      else invalid(text)
+      end
+    end
+    invalid(text) if @binary && @text
+    @external, @internal, @bom = Primitive.parse_encodings(@encodings = encodings) if encodings
+  end
+
+  def invalid(text) = raise(ArgumentError, "invalid access mode #{text}")
+
+  def apply_options
+    @flags |= Primitive.to_c_int(@options[:flags]) unless @options[:flags].nil?
+    apply_binary(@options[:textmode], @options[:binmode])
+    apply_encodings(@options[:encoding], @options[:external_encoding], @options.fetch(:internal_encoding, false))
+    raise ArgumentError, "newline decorator with binary mode" if @binary && Primitive.newline_option(@options)
+  end
+
+  def apply_binary(text, binary)
+    unless text.nil?
+      raise ArgumentError, "textmode specified twice" if @text
+      raise ArgumentError, "both textmode and binmode specified" if @binary
+
+      @text = text
+    end
+    return if binary.nil?
+    raise ArgumentError, "binmode specified twice" if @binary
+    raise ArgumentError, "both textmode and binmode specified" if @text && (binary || text.nil?)
+
+    @binary = binary
+  end
+
+  # An internal encoding of false means none at all, where nil means the default.
+  def apply_encodings(both, external, internal)
+    separate = external || internal != false
+    return unless both || separate
+    raise ArgumentError, "encoding specified twice" if @encodings
+
+    if separate
+      ignored = "Ignoring encoding parameter '#{both}': #{external ? 'external' : 'internal'}_encoding is used"
+      Primitive.warn(ignored) if both
+      @external = external && Primitive.to_encoding(external)
+      @internal = internal == false ? nil : Primitive.internal_encoding(internal || "-")
+    elsif Encoding === both
+      @external = both
+    else
+      @external, @internal, @bom = Primitive.parse_encodings(Primitive.to_str(both))
+    end
+  end
+end
+
+def Primitive.internal_encoding(name)
+  name = Primitive.to_str(name) unless Encoding === name
+  name != "-" && Primitive.to_encoding(name)
+end
+
+# The external and the internal encoding of text such as "BOM|UTF-8:EUC-JP", and whether it asks for a mark.
+def Primitive.parse_encodings(text)
+  external, internal = text.split(":", 2)
+  external ||= ""
+  if (bom = external[0, 4].casecmp?("bom|"))
+    external = external[4..]
+    bom = external[0, 3].casecmp?("utf")
+    Primitive.warn("BOM with non-UTF encoding #{external} is nonsense") unless bom
+  end
+  [Primitive.supported_encoding(external), internal && internal != "-" && Primitive.supported_encoding(internal), bom]
+end
+
+def Primitive.supported_encoding(name)
+  Encoding.find(name)
+rescue ArgumentError
+  Primitive.warn("Unsupported encoding #{name} ignored")
+  nil
+end
+
+def Primitive.newline_option(options)
+  case (style = options[:newline])
+  when :universal, :crlf, :cr, :lf then style
+  when nil then (:universal if options[:universal_newline]) || (:crlf if options[:crlf_newline]) || (:cr if options[:cr_newline])
+  else raise ArgumentError, "unexpected value for newline option#{": #{style}" if Symbol === style}"
+  end
+end
+
+# Those of the options that are for `String#encode`, or nil.
+def Primitive.conversion_options(options)
+  Primitive.newline_option(options)
+  chosen = options.slice(:invalid, :undef, :replace, :fallback, :xml).compact
+  return if chosen.empty?
+
+  chosen[:replace] &&= Primitive.to_str(chosen[:replace])
+  "".encode(Encoding::UTF_16LE, **chosen)
+  chosen
+end
+
+class IO
+  def __configure(mode)
+    @binmode = mode.binary?
+    @newline = :universal if mode.text? && @readable
+    __use_encodings(mode.external || (Encoding::BINARY if @binmode && mode.internal.nil?), mode.internal)
+    __use_conversion(mode.options) unless mode.options.empty?
+    found = __take_bom if mode.bom? && @readable
+    __use_encodings(found, mode.internal) if found
+    self
+  end
+
+  def __use_encodings(external, internal)
+    actual = external || Encoding.default_external
+    internal = Encoding.default_internal if internal.nil?
+    internal = nil if actual == Encoding::BINARY
+    @external = internal ? actual : external
+    @internal = internal && internal != actual ? internal : nil
+    @buffering = false
+  end
+
+  def __use_conversion(options)
+    @conversion = Primitive.conversion_options(options)
+    @newline = Primitive.newline_option(options) || @newline
+  end
+
+  def external_encoding = __initialized && (@external || (Encoding.default_external unless @writable))
+
+  def internal_encoding = __initialized && @internal
+
+  def set_encoding(external, internal = nil, **options)
+    __initialized
+    if !internal.nil?
+      external = Primitive.to_encoding(external)
+      internal = Primitive.internal_encoding(internal)
+    elsif !(external.nil? || Encoding === external)
+      external, internal = Primitive.parse_encodings(Primitive.to_str(external))
+    end
+    raise ArgumentError, "newline decorator with binary mode" if @binmode && Primitive.newline_option(options)
+    if @readable && !@binmode && !internal && !Encoding.default_internal && external && !external.ascii_compatible?
+      raise ArgumentError, "ASCII incompatible encoding needs binmode"
+    end
+
+    __use_conversion(options)
+    __use_encodings(external, internal)
+    @writer&.set_encoding(@external, @internal, **options)
+    self
+  end
+
+  def binmode
+    __fd
+    @writer&.binmode
+    @binmode = true
+    @newline = @conversion = nil
+    __use_encodings(Encoding::BINARY, nil)
+    self
+  end
+
+  def binmode? = __fd && (@binmode ? true : false)
+
+  def set_encoding_by_bom
+    __fd
+    raise ArgumentError, "ASCII incompatible encoding needs binmode" unless @binmode
+    raise ArgumentError, "encoding conversion is set" if @internal
+    raise ArgumentError, "encoding is set to #{@external} already" if @external && @external != Encoding::BINARY
+
+    found = __take_bom if @readable
+    __use_encodings(found, nil) if found
+    found
+  end
+
+  def __take_bom
+    __prepare_read
+    marks = { "UTF-8" => [0xef, 0xbb, 0xbf], "UTF-32LE" => [0xff, 0xfe, 0, 0], "UTF-16LE" => [0xff, 0xfe],
+              "UTF-16BE" => [0xfe, 0xff], "UTF-32BE" => [0, 0, 0xfe, 0xff] }
+    name, mark = marks.find { |_, bytes| (0...bytes.size).all? { |index| __peek(index) == bytes[index] } }
+    return unless name
+
+    Primitive.stream_skip(@stream, mark.size)
+    Encoding.find(name)
+  end
+end

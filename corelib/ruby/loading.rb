@@ -1,0 +1,190 @@
+# `require` and `load`. A feature is searched for in the load path, then among the libraries built into truby, and
+# last in the standard library of an installed CRuby.
+
+Primitive.define_global(:$:, [], &Primitive::READ_ONLY)
+Primitive.define_global(:$", ["enumerator.so", "thread.rb", "fiber.so", "rational.so", "complex.so", "ruby2_keywords.rb", "set.rb"].map!(&:dup),
+                        &Primitive::READ_ONLY)
+alias $LOAD_PATH $:
+alias $-I $:
+alias $LOADED_FEATURES $"
+
+class << $LOAD_PATH
+  def resolve_feature_path(feature)
+    path = Primitive::Features.find(Primitive.to_path(feature))
+    path && [path.end_with?(".rb") ? :rb : :so, path]
+  end
+end
+
+module Primitive::Features
+  BUILT_IN = "<internal:truby>/"
+
+  @indexed = []
+  @by_stem = {}
+  @by_real_path = {}
+  @locks = {}
+
+  class << self
+    def require_feature(feature)
+      return false if provided?(feature)
+
+      path = find(feature) or Primitive.cannot_load(feature)
+      lock = @locks[path] ||= Thread::Mutex.new
+      if lock.owned?
+        Primitive.warn_verbose("loading in progress, circular require considered harmful - #{path}")
+        return false
+      end
+      lock.synchronize { load_once(path) }
+    end
+
+    # Whether `$LOADED_FEATURES` has an entry that this feature could mean.
+    def provided?(feature)
+      candidates = entries_like(feature)
+      return false if candidates.empty?
+
+      names = extension?(feature) ? [feature] : ["#{feature}.rb"]
+      return true if names.any? { |name| listed?(candidates, name) }
+      return false if extension?(feature) || (found = find(feature))&.end_with?(".rb")
+
+      listed?(candidates, "#{feature}.so") || (found.nil? && candidates.include?(feature))
+    end
+
+    # Whether this fiber is running the file that the feature means.
+    def loading_here?(feature) = @locks[find(feature)]&.owned? || false
+
+    def loading?(feature) = @locks[find(feature)]&.locked? || false
+
+    def find(feature)
+      return search(feature) || built_in(feature) || in_standard_library(feature) if feature.end_with?(".rb")
+
+      find("#{feature}.rb") || (feature.end_with?(".so") ? built_in("#{feature.delete_suffix('.so')}.rb") || search(feature) : search("#{feature}.so"))
+    end
+
+    def search(name)
+      return loadable(File.expand_path(name)) if explicit?(name)
+
+      directories.each { |directory| loadable(path = File.absolute_path(name, directory)) and return path }
+      nil
+    end
+
+    def loadable(path)
+      stat = Primitive.stat(path)
+      path if stat && !stat.directory? && FileTest.readable?(path)
+    end
+
+    private
+
+    def extension?(feature) = feature.end_with?(".rb", ".so")
+
+    def explicit?(name) = name.start_with?("/", "./", "../", "~")
+
+    def built_in(name) = ("#{BUILT_IN}#{name}" if Primitive.library_source(name))
+
+    def in_standard_library(name) = !explicit?(name) && standard_library && loadable("#{standard_library}/#{name}") || nil
+
+    # The pure-Ruby libraries of the first CRuby of this version on the PATH.
+    def standard_library
+      return @standard_library unless @standard_library.nil?
+
+      programs = ENV["PATH"].to_s.split(":").map { |directory| Primitive.sys_realpath("#{directory}/ruby") }.grep(String)
+      places = programs.map { |program| File.expand_path("../../lib/ruby/#{RUBY_VERSION}", program).force_encoding(Encoding.default_external) }
+      @standard_library = places.find { |place| FileTest.directory?(place) } || false
+    end
+
+    # The load path, absolute and without links. Only absolute Strings are worth remembering.
+    def directories
+      @directories ||= {}
+      $LOAD_PATH.map do |entry|
+        entry = Primitive.to_path(entry)
+        @directories.fetch(entry) do
+          expanded = File.expand_path(entry)
+          next expanded unless FileTest.directory?(expanded)
+
+          real = File.realpath(expanded)
+          entry.start_with?("/") ? @directories[entry] = real : real
+        end
+      end
+    end
+
+    def listed?(candidates, name)
+      return candidates.include?(name) || candidates.include?(File.expand_path(name)) if explicit?(name)
+
+      candidates.any? do |entry|
+        next true if entry == name
+        next false unless entry.end_with?("/#{name}")
+
+        directory = entry.delete_suffix(name)
+        directory == BUILT_IN || directory.chop! == @standard_library || directories.include?(directory)
+      end
+    end
+
+    def stem(path) = Primitive.path_basename(path).b.delete_suffix(".rb").delete_suffix(".so")
+
+    # The loaded features with the same file name. The index follows appends, and starts again after other changes.
+    def entries_like(feature)
+      unless Primitive.starts_identically?($LOADED_FEATURES, @indexed)
+        @indexed = []
+        @by_stem = {}
+      end
+      while @indexed.size < $LOADED_FEATURES.size
+        entry = $LOADED_FEATURES[@indexed.size]
+        @indexed << entry
+        entry = Primitive.to_path(entry)
+        (@by_stem[stem(entry)] ||= []) << entry
+      end
+      @by_stem[stem(feature)] || []
+    end
+
+    def recorded?(path) = entries_like(path).include?(path)
+
+    def load_once(path)
+      real = path.start_with?(BUILT_IN) ? path : File.realpath(path)
+      return false if recorded?(path) || recorded?(@by_real_path[real] || real)
+      Primitive.cannot_load(path, "truby cannot load C extensions") if path.end_with?(".so")
+
+      if path.start_with?(BUILT_IN)
+        Primitive.eval_core(Object, Primitive.library_source(path.delete_prefix(BUILT_IN)))
+      else
+        Primitive.run_file(path, real, nil)
+      end
+      $LOADED_FEATURES << (@by_real_path[real] = path.freeze)
+      true
+    end
+  end
+end
+
+def Primitive.require_feature(feature) = Primitive::Features.require_feature(Primitive.to_path(feature))
+
+def Primitive.cannot_load(path, reason = "cannot load such file")
+  error = LoadError.new("#{reason} -- #{path}")
+  error.instance_variable_set("@path", path)
+  raise error
+end
+
+module Kernel
+  module_function
+
+  def require(feature) = Primitive.require_feature(feature)
+
+  def require_relative(feature)
+    path, absolute, = Primitive.caller_source
+    Kernel.raise LoadError, "cannot infer basepath" if path.nil? || (absolute.nil? && (path == "-e" || path.start_with?("(eval")))
+
+    base = absolute || (FileTest.exist?(path) ? File.realpath(path) : path)
+    Primitive.require_feature(File.absolute_path(feature, File.dirname(base)))
+  end
+
+  def load(name, wrap = false)
+    name = Primitive.to_path(name)
+    path = Primitive::Features.search(name) || Primitive::Features.loadable(name) or Primitive.cannot_load(name)
+    path = name if name.start_with?("./", "../")
+    Primitive.run_file(path, File.realpath(path), Module === wrap && !(Class === wrap) ? wrap : (Module.new if wrap))
+    true
+  end
+
+  def __dir__
+    path, absolute, = Primitive.caller_source
+    return File.dirname(absolute) if absolute
+
+    File.dirname(path) unless path.nil? || path.start_with?("(eval at ")
+  end
+end
