@@ -19,7 +19,8 @@ fn main() -> io::Result<()> {
             };
             let methods: String = methods.iter().map(entry).collect();
             table += &format!(
-                "CoreFile {{ name: {name:?}, text: {text:?}, header: {header:?}, skeleton: {skeleton:?}, methods: &[{methods}] }},\n"
+                "CoreFile {{ name: {name:?}, text: {text:?}, header: {header:?}, \
+                 skeleton: {skeleton:?}, methods: &[{methods}] }},\n"
             );
         }
     }

@@ -17,6 +17,8 @@ class Binding
 
   def __implicit_name(name)
     name = Primitive.to_sym(name)
-    name.match?(/\A(?:it|_[1-9])\z/) ? name : raise(NameError.new("'#{name}' is not an implicit parameter", name, receiver: self))
+    return name if name.match?(/\A(?:it|_[1-9])\z/)
+
+    raise NameError.new("'#{name}' is not an implicit parameter", name, receiver: self)
   end
 end

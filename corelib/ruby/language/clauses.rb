@@ -27,4 +27,4 @@ end
 # What `for a, b in` takes apart.
 def Primitive.sole_or_all(values) = values.size == 1 ? values[0] : values
 
-def Primitive.imaginary_rational(numerator, denominator) = Primitive.complex(0, Primitive.rational(numerator, denominator))
+def Primitive.imaginary_rational(*parts) = Primitive.complex(0, Primitive.rational(*parts))

@@ -1,16 +1,19 @@
 # The steps of pattern matching that ask the subject, and the errors for a subject that does not match.
 
+def Primitive.admits_to?(subject, name)
+  Kernel === subject ? subject.respond_to?(name) : Primitive.responds?(subject, name)
+end
+
 # Gives false for a subject that cannot be taken apart.
 def Primitive.deconstruct(subject)
-  return false unless Kernel === subject ? subject.respond_to?(:deconstruct) : Primitive.responds?(subject, :deconstruct)
+  return false unless Primitive.admits_to?(subject, :deconstruct)
 
   elements = subject.deconstruct
   Array === elements ? elements : raise(TypeError, "deconstruct must return Array")
 end
 
 def Primitive.deconstruct_keys(subject, keys)
-  responds = Kernel === subject ? subject.respond_to?(:deconstruct_keys) : Primitive.responds?(subject, :deconstruct_keys)
-  return false unless responds
+  return false unless Primitive.admits_to?(subject, :deconstruct_keys)
 
   pairs = subject.deconstruct_keys(keys)
   Hash === pairs ? pairs : raise(TypeError, "deconstruct_keys must return Hash")
@@ -24,14 +27,17 @@ def Primitive.no_matching_pattern(subject, reason = nil)
   raise NoMatchingPatternError, message unless reason
 
   message = "#{message}: #{Primitive.describe_mismatch(*reason)}"
-  raise reason[0] == :key ? NoMatchingPatternKeyError.new(message, key: reason[2], matchee: reason[1]) : NoMatchingPatternError.new(message)
+  raise NoMatchingPatternError, message unless reason[0] == :key
+
+  raise NoMatchingPatternKeyError.new(message, key: reason[2], matchee: reason[1])
 end
 
 def Primitive.describe_mismatch(kind, value = nil, other = nil, has_rest = false)
   case kind
   when :guard then "guard clause does not return true"
   when :case_equal then "#{Primitive.inspect(value)} === #{Primitive.inspect(other)} does not return true"
-  when :length then "#{Primitive.inspect(value)} length mismatch (given #{value.size}, expected #{other}#{'+' if has_rest})"
+  when :length
+    "#{Primitive.inspect(value)} length mismatch (given #{value.size}, expected #{other}#{'+' if has_rest})"
   when :find then "#{Primitive.inspect(value)} does not match to find pattern"
   when :key then "key not found: #{Primitive.inspect(other)}"
   when :empty then "#{Primitive.inspect(value)} is not empty"

@@ -33,8 +33,8 @@ end
 def Primitive.search_script(name)
   return name if name.include?("/")
 
-  candidates = ENV.values_at("RUBYPATH", "PATH").compact.flat_map { |list| list.split(":") }.map { |folder| File.join(folder, name) }
-  candidates.find { |path| File.file?(path) } || name
+  folders = ENV.values_at("RUBYPATH", "PATH").compact.flat_map { |list| list.split(":") }
+  folders.map { |folder| File.join(folder, name) }.find { |path| File.file?(path) } || name
 end
 
 # The path is nil for standard input, which has been read to its end.

@@ -36,10 +36,11 @@ pub(super) fn splat(value: Expr) -> Element {
 
 impl Translator<'_> {
     pub(super) fn element(&mut self, node: &Node) -> Element {
-        by_kind!(node, node {
-            as_splat_node => splat(self.or_anonymous(node.expression(), sym!("*"))),
-            as_forwarding_arguments_node => Element::Many(self.implicit(sym!("*")).read()),
-        } else Element::One(self.expr(node)))
+        by_kind!(match node {
+            as_splat_node(node) => splat(self.or_anonymous(node.expression(), sym!("*"))),
+            as_forwarding_arguments_node(_) => Element::Many(self.implicit(sym!("*")).read()),
+            _ => Element::One(self.expr(node)),
+        })
     }
 
     pub(super) fn or_anonymous(&mut self, node: Option<Node>, name: Symbol) -> Expr {

@@ -47,15 +47,16 @@ macro_rules! updates {
 
 impl Translator<'_> {
     pub(super) fn assignment(&mut self, node: &Node) -> Option<Expr> {
-        let (place, value) = by_kind!(node, node {
-            as_local_variable_write_node => (Place::Local(self.local(node.name(), node.depth())), node.value()),
-            as_instance_variable_write_node => (self.field(node.name()), node.value()),
-            as_global_variable_write_node => (Place::Global(self.name(node.name())), node.value()),
-            as_class_variable_write_node => (Place::ClassVariable(self.name(node.name())), node.value()),
-            as_constant_write_node => (Place::Constant(self.name(node.name()), None), node.value()),
-            as_constant_path_write_node => (self.constant_path(&node.target()), node.value()),
-            as_multi_write_node => return Some(self.multiple_assignment(&node)),
-        } else return self.update(node));
+        let (place, value) = by_kind!(match node {
+            as_local_variable_write_node(node) => (Place::Local(self.local(node.name(), node.depth())), node.value()),
+            as_instance_variable_write_node(node) => (self.field(node.name()), node.value()),
+            as_global_variable_write_node(node) => (Place::Global(self.name(node.name())), node.value()),
+            as_class_variable_write_node(node) => (Place::ClassVariable(self.name(node.name())), node.value()),
+            as_constant_write_node(node) => (Place::Constant(self.name(node.name()), None), node.value()),
+            as_constant_path_write_node(node) => (self.constant_path(&node.target()), node.value()),
+            as_multi_write_node(node) => return Some(self.multiple_assignment(&node)),
+            _ => return self.update(node),
+        });
         let value = self.expr(&value);
         Some(self.write(place, value))
     }
@@ -65,7 +66,8 @@ impl Translator<'_> {
         let (target, operator, value) = updates!(self, subject, node {
             as_local_variable_and_write_node as_local_variable_or_write_node as_local_variable_operator_write_node =>
                 Target::Place(Place::Local(self.local(node.name(), node.depth()))),
-            as_instance_variable_and_write_node as_instance_variable_or_write_node as_instance_variable_operator_write_node =>
+            as_instance_variable_and_write_node as_instance_variable_or_write_node
+                as_instance_variable_operator_write_node =>
                 Target::Place(self.field(node.name())),
             as_global_variable_and_write_node as_global_variable_or_write_node as_global_variable_operator_write_node =>
                 Target::Place(Place::Global(self.name(node.name()))),
@@ -139,22 +141,25 @@ impl Translator<'_> {
     }
 
     fn target(&mut self, steps: &mut Steps, node: &Node) -> Target {
-        Target::Place(by_kind!(node, node {
-            as_local_variable_target_node => Place::Local(self.local(node.name(), node.depth())),
-            as_required_parameter_node => Place::Local(self.local(node.name(), 0)),
-            as_instance_variable_target_node => self.field(node.name()),
-            as_global_variable_target_node => Place::Global(self.name(node.name())),
-            as_class_variable_target_node => Place::ClassVariable(self.name(node.name())),
-            as_constant_target_node => Place::Constant(self.name(node.name()), None),
-            as_constant_path_target_node => return self.constant_target(steps, node.parent(), node.name()),
-            as_call_target_node => {
+        Target::Place(by_kind!(match node {
+            as_local_variable_target_node(node) => Place::Local(self.local(node.name(), node.depth())),
+            as_required_parameter_node(node) => Place::Local(self.local(node.name(), 0)),
+            as_instance_variable_target_node(node) => self.field(node.name()),
+            as_global_variable_target_node(node) => Place::Global(self.name(node.name())),
+            as_class_variable_target_node(node) => Place::ClassVariable(self.name(node.name())),
+            as_constant_target_node(node) => Place::Constant(self.name(node.name()), None),
+            as_constant_path_target_node(node) => return self.constant_target(steps, node.parent(), node.name()),
+            as_call_target_node(node) => {
                 let names = [node.name(), node.name()];
                 return self.attribute_target(steps, Some(node.receiver()), names, node.is_safe_navigation());
-            },
-            as_index_target_node => return self.index_target(steps, Some(node.receiver()), node.arguments()),
-            as_multi_target_node => return Target::List(self.target_list(steps, node.lefts(), node.rest(), node.rights())),
-            as_splat_node => return node.expression().map_or(Target::Ignored, |inner| self.target(steps, &inner)),
-        } else return Target::Ignored))
+            }
+            as_index_target_node(node) => return self.index_target(steps, Some(node.receiver()), node.arguments()),
+            as_multi_target_node(node) =>
+                return Target::List(self.target_list(steps, node.lefts(), node.rest(), node.rights())),
+            as_splat_node(node) =>
+                return node.expression().map_or(Target::Ignored, |inner| self.target(steps, &inner)),
+            _ => return Target::Ignored,
+        }))
     }
 
     fn target_list(&mut self, steps: &mut Steps, before: NodeList, rest: Option<Node>, after: NodeList) -> TargetList {

@@ -14,36 +14,47 @@ use truby_runtime::{Symbol, env, sym};
 
 impl Translator<'_> {
     pub(super) fn control(&mut self, node: &Node) -> Option<Expr> {
-        Some(by_kind!(node, node {
-            as_if_node => branch(self.expr(&node.predicate()), self.statements(node.statements()), self.optional(node.subsequent())),
-            as_unless_node => {
+        Some(by_kind!(match node {
+            as_if_node(node) => branch(
+                self.expr(&node.predicate()),
+                self.statements(node.statements()),
+                self.optional(node.subsequent())
+            ),
+            as_unless_node(node) => {
                 let otherwise = node.else_clause().and_then(|clause| clause.statements());
-                branch(not(self.expr(&node.predicate())), self.statements(node.statements()), self.statements(otherwise))
-            },
-            as_else_node => self.statements(node.statements()),
-            as_while_node => self.conditional_loop(&node.predicate(), true, node.statements(), node.is_begin_modifier()),
-            as_until_node => self.conditional_loop(&node.predicate(), false, node.statements(), node.is_begin_modifier()),
-            as_case_node => self.case(&node),
-            as_for_node => self.for_loop(&node),
-            as_flip_flop_node => self.flip_flop(&node),
-            as_return_node => {
+                branch(
+                    not(self.expr(&node.predicate())),
+                    self.statements(node.statements()),
+                    self.statements(otherwise),
+                )
+            }
+            as_else_node(node) => self.statements(node.statements()),
+            as_while_node(node) =>
+                self.conditional_loop(&node.predicate(), true, node.statements(), node.is_begin_modifier()),
+            as_until_node(node) =>
+                self.conditional_loop(&node.predicate(), false, node.statements(), node.is_begin_modifier()),
+            as_case_node(node) => self.case(&node),
+            as_for_node(node) => self.for_loop(&node),
+            as_flip_flop_node(node) => self.flip_flop(&node),
+            as_return_node(node) => {
                 let value = self.jump_value(node.arguments());
                 self.jump_return(value)
-            },
-            as_break_node => {
+            }
+            as_break_node(node) => {
                 let value = self.jump_value(node.arguments());
                 self.jump_break(value)
-            },
-            as_next_node => {
+            }
+            as_next_node(node) => {
                 let label = self.scope().loops.last().map(|labels| labels.on_next).unwrap_or(self.current.exit());
                 jump(label, self.jump_value(node.arguments()))
-            },
-            as_redo_node => self.jump_redo(),
-            as_retry_node => match self.scope().retries.last() {
+            }
+            as_redo_node(_) => self.jump_redo(),
+            as_retry_node(_) => match self.scope().retries.last() {
                 Some(&label) => jump(label, nil()),
                 None => self.fail("Invalid retry"),
             },
-        } else return None))
+            _ => return None,
+        }))
     }
 
     fn conditional_loop(&mut self, test: &Node, way: bool, body: Option<StatementsNode>, body_first: bool) -> Expr {

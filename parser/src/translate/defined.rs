@@ -20,41 +20,50 @@ impl Translator<'_> {
     /// What `node` is, and the test for whether it is defined.
     fn describe(&mut self, steps: &mut Steps, node: &Node) -> (&'static str, Expr) {
         let always = |description| (description, literal(true));
-        by_kind!(node, node {
-            as_self_node => always("self"),
-            as_nil_node => always("nil"),
-            as_true_node => always("true"),
-            as_false_node => always("false"),
-            as_local_variable_read_node | as_it_local_variable_read_node => always("local-variable"),
-            as_instance_variable_read_node => ("instance-variable", self.is_set(self.field(node.name()))),
-            as_class_variable_read_node => ("class variable", self.is_set(Place::ClassVariable(self.name(node.name())))),
-            as_global_variable_read_node => ("global-variable", self.is_set(Place::Global(self.name(node.name())))),
-            as_numbered_reference_read_node | as_back_reference_read_node => ("global-variable", self.expr(&node.as_node())),
-            as_constant_read_node => ("constant", self.is_set(Place::Constant(self.name(node.name()), None))),
-            as_constant_path_node => {
+        by_kind!(match node {
+            as_self_node(_) => always("self"),
+            as_nil_node(_) => always("nil"),
+            as_true_node(_) => always("true"),
+            as_false_node(_) => always("false"),
+            as_local_variable_read_node(_) | as_it_local_variable_read_node(_) => always("local-variable"),
+            as_instance_variable_read_node(node) => ("instance-variable", self.is_set(self.field(node.name()))),
+            as_class_variable_read_node(node) =>
+                ("class variable", self.is_set(Place::ClassVariable(self.name(node.name())))),
+            as_global_variable_read_node(node) =>
+                ("global-variable", self.is_set(Place::Global(self.name(node.name())))),
+            as_numbered_reference_read_node(node) | as_back_reference_read_node(node) =>
+                ("global-variable", self.expr(&node.as_node())),
+            as_constant_read_node(node) => ("constant", self.is_set(Place::Constant(self.name(node.name()), None))),
+            as_constant_path_node(node) => {
                 let parent = node.parent().map_or_else(|| literal(true), |parent| self.describe(steps, &parent).1);
                 let place = self.constant_path(&node);
                 ("constant", and(parent, self.is_set(place)))
-            },
-            as_call_node => match node.block() {
+            }
+            as_call_node(node) => match node.block() {
                 Some(Node::BlockNode { .. }) => always("expression"),
                 _ => ("method", self.probe_call(steps, &node).0),
             },
-            as_match_write_node => self.describe(steps, &node.call().as_node()),
-            as_yield_node => ("yield", self.method_block()),
-            as_super_node | as_forwarding_super_node => ("super", primitive("super_defined?", vec![Op::Environment.into()])),
-            as_array_node | as_hash_node | as_keyword_hash_node => ("expression", self.all_defined(steps, &node.elements())),
-            as_assoc_node => ("expression", and(self.describe(steps, &node.key()).1, self.describe(steps, &node.value()).1)),
-            as_splat_node => ("expression", node.expression().map_or_else(|| literal(true), |inner| self.describe(steps, &inner).1)),
-            as_assoc_splat_node => ("expression", node.value().map_or_else(|| literal(true), |inner| self.describe(steps, &inner).1)),
-            as_implicit_node => self.describe(steps, &node.value()),
-            as_parentheses_node => node.body().map_or_else(|| always("nil"), |body| self.describe(steps, &body)),
-            as_statements_node => self.describe_statements(steps, Some(node)),
-            as_begin_node => match (node.rescue_clause(), node.ensure_clause()) {
+            as_match_write_node(node) => self.describe(steps, &node.call().as_node()),
+            as_yield_node(_) => ("yield", self.method_block()),
+            as_super_node(_) | as_forwarding_super_node(_) =>
+                ("super", primitive("super_defined?", vec![Op::Environment.into()])),
+            as_array_node(node) | as_hash_node(node) | as_keyword_hash_node(node) =>
+                ("expression", self.all_defined(steps, &node.elements())),
+            as_assoc_node(node) =>
+                ("expression", and(self.describe(steps, &node.key()).1, self.describe(steps, &node.value()).1)),
+            as_splat_node(node) =>
+                ("expression", node.expression().map_or_else(|| literal(true), |inner| self.describe(steps, &inner).1)),
+            as_assoc_splat_node(node) =>
+                ("expression", node.value().map_or_else(|| literal(true), |inner| self.describe(steps, &inner).1)),
+            as_implicit_node(node) => self.describe(steps, &node.value()),
+            as_parentheses_node(node) => node.body().map_or_else(|| always("nil"), |body| self.describe(steps, &body)),
+            as_statements_node(node) => self.describe_statements(steps, Some(node)),
+            as_begin_node(node) => match (node.rescue_clause(), node.ensure_clause()) {
                 (None, None) => self.describe_statements(steps, node.statements()),
                 _ => always("expression"),
             },
-        } else always(if is_assignment(node) { "assignment" } else { "expression" }))
+            _ => always(if is_assignment(node) { "assignment" } else { "expression" }),
+        })
     }
 
     fn describe_statements(&mut self, steps: &mut Steps, node: Option<StatementsNode>) -> (&'static str, Expr) {
@@ -112,7 +121,8 @@ fn is_assignment(node: &Node) -> bool {
     }
     one_of!(
         LocalVariableWriteNode LocalVariableAndWriteNode LocalVariableOrWriteNode LocalVariableOperatorWriteNode
-        InstanceVariableWriteNode InstanceVariableAndWriteNode InstanceVariableOrWriteNode InstanceVariableOperatorWriteNode
+        InstanceVariableWriteNode InstanceVariableAndWriteNode InstanceVariableOrWriteNode
+        InstanceVariableOperatorWriteNode
         GlobalVariableWriteNode GlobalVariableAndWriteNode GlobalVariableOrWriteNode GlobalVariableOperatorWriteNode
         ClassVariableWriteNode ClassVariableAndWriteNode ClassVariableOrWriteNode ClassVariableOperatorWriteNode
         ConstantWriteNode ConstantAndWriteNode ConstantOrWriteNode ConstantOperatorWriteNode

@@ -11,8 +11,8 @@ use truby_runtime::{Code, Symbol, builtin, sym};
 
 impl Translator<'_> {
     pub(super) fn definition(&mut self, node: &Node) -> Option<Expr> {
-        Some(by_kind!(node, node {
-            as_def_node => {
+        Some(by_kind!(match node {
+            as_def_node(node) => {
                 let (function, target) = match node.receiver() {
                     Some(receiver) => ("define_on_singleton", vec![self.definition_site(), self.expr(&receiver)]),
                     None => ("define_in_place", vec![self.definition_site()]),
@@ -20,40 +20,50 @@ impl Translator<'_> {
                 let (scope, code) = self.method(&node);
                 let defines = self.scopes[scope].defines || self.scopes[scope].is_reflective;
                 primitive(function, [target, vec![self.code_literal(code), literal(defines)]].concat())
-            },
-            as_class_node => {
+            }
+            as_class_node(node) => {
                 let mut operands = self.module_path(&node.constant_path());
                 operands.extend(node.superclass().map(|superclass| self.expr(&superclass)));
                 let label = Symbol::new(&format!("<class:{}>", self.name(node.name())));
-                self.module_body(primitive("open_class", operands), label, &node.location(), &node.locals(), node.body())
-            },
-            as_module_node => {
+                self.module_body(
+                    primitive("open_class", operands),
+                    label,
+                    &node.location(),
+                    &node.locals(),
+                    node.body(),
+                )
+            }
+            as_module_node(node) => {
                 let module = match node.constant_path().location().as_slice() {
                     b"Primitive" if self.is_core() => literal(builtin::PRIMITIVE.get()),
                     _ => primitive("open_module", self.module_path(&node.constant_path())),
                 };
                 let label = Symbol::new(&format!("<module:{}>", self.name(node.name())));
                 self.module_body(module, label, &node.location(), &node.locals(), node.body())
-            },
-            as_singleton_class_node => {
+            }
+            as_singleton_class_node(node) => {
                 let class = primitive("open_singleton_class", vec![self.expr(&node.expression())]);
                 self.module_body(class, sym!("singleton class"), &node.location(), &node.locals(), node.body())
-            },
-            as_alias_method_node => {
-                primitive("define_alias", vec![self.definition_site(), self.expr(&node.new_name()), self.expr(&node.old_name())])
-            },
-            as_alias_global_variable_node => {
+            }
+            as_alias_method_node(node) => {
+                primitive(
+                    "define_alias",
+                    vec![self.definition_site(), self.expr(&node.new_name()), self.expr(&node.old_name())],
+                )
+            }
+            as_alias_global_variable_node(node) => {
                 let name = |node: Node| literal(Symbol::from_bytes(node.location().as_slice(), self.encoding));
                 primitive("define_global_alias", vec![name(node.new_name()), name(node.old_name())])
-            },
-            as_undef_node => {
+            }
+            as_undef_node(node) => {
                 let undefine = |name: Node| primitive("undefine", vec![self.definition_site(), self.expr(&name)]);
                 sequence(node.names().iter().map(undefine).collect())
-            },
+            }
             // The script runs these before its other statements.
-            as_pre_execution_node => nil(),
-            as_post_execution_node => self.at_exit(&node),
-        } else return None))
+            as_pre_execution_node(_) => nil(),
+            as_post_execution_node(node) => self.at_exit(&node),
+            _ => return None,
+        }))
     }
 
     /// The environment, which says where methods are defined.
@@ -73,10 +83,11 @@ impl Translator<'_> {
 
     /// The scope or the module that a class is named in, and its name.
     fn module_path(&mut self, path: &Node) -> Vec<Expr> {
-        let (holder, name) = by_kind!(path, path {
-            as_constant_read_node => (Op::Scope.into(), Some(path.name())),
-            as_constant_path_node => (self.constant_parent(path.parent()), path.name()),
-        } else (nil(), None));
+        let (holder, name) = by_kind!(match path {
+            as_constant_read_node(path) => (Op::Scope.into(), Some(path.name())),
+            as_constant_path_node(path) => (self.constant_parent(path.parent()), path.name()),
+            _ => (nil(), None),
+        });
         vec![holder, literal(name.map(|name| self.name(name)))]
     }
 

@@ -66,42 +66,51 @@ macro_rules! regexp_flags {
 
 impl Translator<'_> {
     pub(super) fn literal(&mut self, node: &Node) -> Option<Expr> {
-        Some(by_kind!(node, node {
-            as_integer_node => self.kept(integer(&node.value())),
-            as_symbol_node => literal(self.symbol_literal(&node)),
-            as_string_node => self.string(node.unescaped(), self.string_encoding(&node), node.is_frozen()),
-            as_float_node => self.kept(node.value().into()),
-            as_array_node => self.array(&node.elements()),
-            as_hash_node | as_keyword_hash_node => self.hash(&node.elements()),
-            as_interpolated_string_node => match self.parts(&node.parts(), None) {
+        Some(by_kind!(match node {
+            as_integer_node(node) => self.kept(integer(&node.value())),
+            as_symbol_node(node) => literal(self.symbol_literal(&node)),
+            as_string_node(node) => self.string(node.unescaped(), self.string_encoding(&node), node.is_frozen()),
+            as_float_node(node) => self.kept(node.value().into()),
+            as_array_node(node) => self.array(&node.elements()),
+            as_hash_node(node) | as_keyword_hash_node(node) => self.hash(&node.elements()),
+            as_interpolated_string_node(node) => match self.parts(&node.parts(), None) {
                 Parts::Text(text) if node.is_frozen() => literal(interned(text.bytes(), text.encoding())),
                 parts => parts.into(),
             },
-            as_interpolated_symbol_node => send(self.parts(&node.parts(), None).into(), "to_sym", vec![]),
-            as_x_string_node => {
+            as_interpolated_symbol_node(node) => send(self.parts(&node.parts(), None).into(), "to_sym", vec![]),
+            as_x_string_node(node) => {
                 let encoding = self.forced(node.is_forced_utf8_encoding(), node.is_forced_binary_encoding());
                 send(self.this(), "`", vec![self.string(node.unescaped(), encoding, true)])
-            },
-            as_interpolated_x_string_node => send(self.this(), "`", vec![self.parts(&node.parts(), None).into()]),
-            as_regular_expression_node => self.regexp(node.unescaped(), regexp_flags!(node)),
-            as_interpolated_regular_expression_node => self.dynamic_regexp(&node.parts(), regexp_flags!(node), node.is_once()),
-            as_match_last_line_node => send(self.regexp(node.unescaped(), regexp_flags!(node)), "=~", vec![self.special(LAST_LINE)]),
-            as_interpolated_match_last_line_node => {
+            }
+            as_interpolated_x_string_node(node) => send(self.this(), "`", vec![self.parts(&node.parts(), None).into()]),
+            as_regular_expression_node(node) => self.regexp(node.unescaped(), regexp_flags!(node)),
+            as_interpolated_regular_expression_node(node) =>
+                self.dynamic_regexp(&node.parts(), regexp_flags!(node), node.is_once()),
+            as_match_last_line_node(node) =>
+                send(self.regexp(node.unescaped(), regexp_flags!(node)), "=~", vec![self.special(LAST_LINE)]),
+            as_interpolated_match_last_line_node(node) => {
                 let regexp = self.dynamic_regexp(&node.parts(), regexp_flags!(node), node.is_once());
                 send(regexp, "=~", vec![self.special(LAST_LINE)])
-            },
-            as_match_write_node => self.match_and_assign(&node),
-            as_range_node => self.range(&node),
-            as_rational_node => deferred("rational", &[integer(&node.numerator()), integer(&node.denominator())]),
-            as_imaginary_node => by_kind!(node.numeric(), part {
-                as_integer_node => deferred("complex", &[Value::fixnum(0), integer(&part.value())]),
-                as_float_node => deferred("complex", &[Value::fixnum(0), part.value().into()]),
-                as_rational_node => deferred("imaginary_rational", &[integer(&part.numerator()), integer(&part.denominator())]),
-            } else return None),
-            as_source_file_node => self.string(self.options.source.path.as_bytes(), Encoding::UTF_8, node.is_frozen()),
-            as_source_line_node => literal(i64::from(node.location().start_line())),
-            as_source_encoding_node => send(self.string(b"", self.encoding, true), "encoding", vec![]),
-        } else return None))
+            }
+            as_match_write_node(node) => self.match_and_assign(&node),
+            as_range_node(node) => self.range(&node),
+            as_rational_node(node) => deferred("rational", &[integer(&node.numerator()), integer(&node.denominator())]),
+            as_imaginary_node(node) => {
+                let part = node.numeric();
+                by_kind!(match part {
+                    as_integer_node(part) => deferred("complex", &[Value::fixnum(0), integer(&part.value())]),
+                    as_float_node(part) => deferred("complex", &[Value::fixnum(0), part.value().into()]),
+                    as_rational_node(part) =>
+                        deferred("imaginary_rational", &[integer(&part.numerator()), integer(&part.denominator())]),
+                    _ => return None,
+                })
+            }
+            as_source_file_node(node) =>
+                self.string(self.options.source.path.as_bytes(), Encoding::UTF_8, node.is_frozen()),
+            as_source_line_node(node) => literal(i64::from(node.location().start_line())),
+            as_source_encoding_node(_) => send(self.string(b"", self.encoding, true), "encoding", vec![]),
+            _ => return None,
+        }))
     }
 
     pub(super) fn kept(&self, value: Value) -> Expr {
@@ -161,8 +170,8 @@ impl Translator<'_> {
         forced: Option<Encoding>,
     ) {
         for node in nodes {
-            let value = by_kind!(node, node {
-                as_string_node => {
+            let value = by_kind!(match node {
+                as_string_node(node) => {
                     let own = forced.unwrap_or_else(|| self.string_encoding(&node));
                     let (bytes, encoding) = text.get_or_insert((Vec::new(), own));
                     if bytes.is_ascii() && (bytes.is_empty() || !node.unescaped().is_ascii()) {
@@ -170,14 +179,15 @@ impl Translator<'_> {
                     }
                     bytes.extend(node.unescaped());
                     continue;
-                },
-                as_interpolated_string_node => {
+                }
+                as_interpolated_string_node(node) => {
                     self.add_parts(values, text, &node.parts(), forced);
                     continue;
-                },
-                as_embedded_statements_node => self.statements(node.statements()),
-                as_embedded_variable_node => self.expr(&node.variable()),
-            } else self.expr(&node));
+                }
+                as_embedded_statements_node(node) => self.statements(node.statements()),
+                as_embedded_variable_node(node) => self.expr(&node.variable()),
+                _ => self.expr(&node),
+            });
             values.extend(text.take().map(|(bytes, encoding)| literal(interned(&bytes, encoding))));
             values.push(value);
         }

@@ -1,14 +1,13 @@
 //! Prism's syntax to expressions, a file for each topic. This one has the translator's state and the dispatch.
 
-/// Runs the first arm whose conversion applies to `$node`, with the result of that as `$name`.
+/// A `match` on the kind of a node, whose patterns are the conversions that Prism has for that.
 macro_rules! by_kind {
-    ($node:expr, $name:ident { $($($conversion:ident)|+ => $arm:expr,)* } else $otherwise:expr) => {
-        $($(if let Some($name) = $node.$conversion() {
-            let _ = &$name;
-            $arm
-        } else)+)* {
-            $otherwise
-        }
+    (match $node:ident { _ => $otherwise:expr $(,)? }) => { $otherwise };
+    (match $node:ident { $($conversion:ident($name:pat))|+ => $arm:block $($rest:tt)* }) => {
+        $(if let Some($name) = $node.$conversion() $arm else)+ { by_kind!(match $node { $($rest)* }) }
+    };
+    (match $node:ident { $($conversion:ident($name:pat))|+ => $arm:expr, $($rest:tt)* }) => {
+        $(if let Some($name) = $node.$conversion() { $arm } else)+ { by_kind!(match $node { $($rest)* }) }
     };
 }
 
@@ -124,29 +123,31 @@ impl<'a> Translator<'a> {
     }
 
     fn common(&mut self, node: &Node) -> Expr {
-        by_kind!(node, node {
-            as_call_node => self.call(&node),
-            as_local_variable_read_node => self.local(node.name(), node.depth()).read(),
-            as_statements_node => self.statements(Some(node)),
-            as_parentheses_node => self.optional(node.body()),
-            as_self_node => self.this(),
-            as_and_node => and(self.expr(&node.left()), self.expr(&node.right())),
-            as_or_node => or(self.expr(&node.left()), self.expr(&node.right())),
-            as_nil_node => nil(),
-            as_true_node => literal(true),
-            as_false_node => literal(false),
-            as_implicit_node => self.expr(&node.value()),
-            as_shareable_constant_node => self.expr(&node.write()),
-            as_begin_node => self.begin(&node),
-            as_rescue_modifier_node => self.rescue_modifier(&node),
-            as_yield_node => self.yield_to_block(&node),
-            as_super_node => self.explicit_super(&node),
-            as_forwarding_super_node => self.implicit_super(&node),
-            as_lambda_node => self.lambda(&node),
-            as_defined_node => self.defined(&node.value()),
-        } else {
-            let topics = [Self::literal, Self::variable, Self::assignment, Self::control, Self::definition, Self::matching];
-            topics.into_iter().find_map(|topic| topic(self, node)).unwrap_or_else(|| self.fail("unexpected syntax"))
+        by_kind!(match node {
+            as_call_node(node) => self.call(&node),
+            as_local_variable_read_node(node) => self.local(node.name(), node.depth()).read(),
+            as_statements_node(node) => self.statements(Some(node)),
+            as_parentheses_node(node) => self.optional(node.body()),
+            as_self_node(_) => self.this(),
+            as_and_node(node) => and(self.expr(&node.left()), self.expr(&node.right())),
+            as_or_node(node) => or(self.expr(&node.left()), self.expr(&node.right())),
+            as_nil_node(_) => nil(),
+            as_true_node(_) => literal(true),
+            as_false_node(_) => literal(false),
+            as_implicit_node(node) => self.expr(&node.value()),
+            as_shareable_constant_node(node) => self.expr(&node.write()),
+            as_begin_node(node) => self.begin(&node),
+            as_rescue_modifier_node(node) => self.rescue_modifier(&node),
+            as_yield_node(node) => self.yield_to_block(&node),
+            as_super_node(node) => self.explicit_super(&node),
+            as_forwarding_super_node(node) => self.implicit_super(&node),
+            as_lambda_node(node) => self.lambda(&node),
+            as_defined_node(node) => self.defined(&node.value()),
+            _ => {
+                let topics =
+                    [Self::literal, Self::variable, Self::assignment, Self::control, Self::definition, Self::matching];
+                topics.into_iter().find_map(|topic| topic(self, node)).unwrap_or_else(|| self.fail("unexpected syntax"))
+            }
         })
     }
 }

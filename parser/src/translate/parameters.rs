@@ -25,10 +25,12 @@ impl Translator<'_> {
 
     pub(super) fn block_parameters(&mut self, node: Option<Node>, locals: &ConstantList) -> Steps {
         let Some(node) = node else { return self.parameters(None, locals) };
-        let implicit = by_kind!(node, node {
-            as_block_parameters_node => return self.parameters(node.parameters(), locals),
-            as_numbered_parameters_node => (1..=node.maximum()).map(|number| Symbol::new(&format!("_{number}"))).collect(),
-        } else vec![sym!("%it")]);
+        let implicit = by_kind!(match node {
+            as_block_parameters_node(node) => return self.parameters(node.parameters(), locals),
+            as_numbered_parameters_node(node) =>
+                (1..=node.maximum()).map(|number| Symbol::new(&format!("_{number}"))).collect(),
+            _ => vec![sym!("%it")],
+        });
         self.scope().parameters.required = implicit.len();
         for name in implicit {
             self.add_parameter(name);
@@ -57,33 +59,37 @@ impl Translator<'_> {
         (parameters.required, parameters.post) = (node.requireds().len(), node.posts().len());
         parameters.optional = node.optionals().len();
         for parameter in node.requireds().iter().chain(&node.optionals()).chain(node.rest()).chain(&node.posts()) {
-            by_kind!(parameter, node {
-                as_required_parameter_node => _ = self.add_named(Some(node.name()), ""),
-                as_optional_parameter_node => prologue.defaults.push((self.add_named(Some(node.name()), ""), node.value())),
-                as_multi_target_node => prologue.patterns.push((self.add_parameter(sym!("%pattern")), node)),
-                as_rest_parameter_node => {
+            by_kind!(match parameter {
+                as_required_parameter_node(node) => _ = self.add_named(Some(node.name()), ""),
+                as_optional_parameter_node(node) =>
+                    prologue.defaults.push((self.add_named(Some(node.name()), ""), node.value())),
+                as_multi_target_node(node) => prologue.patterns.push((self.add_parameter(sym!("%pattern")), node)),
+                as_rest_parameter_node(node) => {
                     self.scope().parameters.rest = true;
                     self.add_named(node.name(), "*");
-                },
-            } else self.scope().parameters.trailing_comma = true);
+                }
+                _ => self.scope().parameters.trailing_comma = true,
+            });
         }
     }
 
     fn other_parameters<'pr>(&mut self, node: &ParametersNode<'pr>, prologue: &mut Prologue<'pr>) {
         for parameter in node.keywords().iter().chain(node.keyword_rest()).chain(node.block()) {
-            by_kind!(parameter, node {
-                as_required_keyword_parameter_node => _ = self.add_keyword(node.name(), true),
-                as_optional_keyword_parameter_node => prologue.defaults.push((self.add_keyword(node.name(), false), node.value())),
-                as_keyword_rest_parameter_node => {
+            by_kind!(match parameter {
+                as_required_keyword_parameter_node(node) => _ = self.add_keyword(node.name(), true),
+                as_optional_keyword_parameter_node(node) =>
+                    prologue.defaults.push((self.add_keyword(node.name(), false), node.value())),
+                as_keyword_rest_parameter_node(node) => {
                     self.scope().parameters.keyword_rest = KeywordRest::Collects;
                     self.add_named(node.name(), "**");
-                },
-                as_block_parameter_node => {
+                }
+                as_block_parameter_node(node) => {
                     self.scope().parameters.block = true;
                     self.add_named(node.name(), "&");
-                },
-                as_forwarding_parameter_node => self.forwarding_parameters(),
-            } else self.scope().parameters.keyword_rest = KeywordRest::Forbidden);
+                }
+                as_forwarding_parameter_node(_) => self.forwarding_parameters(),
+                _ => self.scope().parameters.keyword_rest = KeywordRest::Forbidden,
+            });
         }
     }
 

@@ -35,17 +35,18 @@ impl Subject {
 impl Translator<'_> {
     pub(super) fn matching(&mut self, node: &Node) -> Option<Expr> {
         let mut steps = Steps::default();
-        let result = by_kind!(node, node {
-            as_case_match_node => self.case_match(&mut steps, &node),
-            as_match_predicate_node => {
+        let result = by_kind!(match node {
+            as_case_match_node(node) => self.case_match(&mut steps, &node),
+            as_match_predicate_node(node) => {
                 let subject = self.subject(&mut steps, Some(node.value()), false);
                 not(not(self.pattern(&node.pattern(), subject)))
-            },
-            as_match_required_node => {
+            }
+            as_match_required_node(node) => {
                 let subject = self.subject(&mut steps, Some(node.value()), true);
                 branch(self.pattern(&node.pattern(), subject), nil(), subject.mismatch())
-            },
-        } else return None);
+            }
+            _ => return None,
+        });
         Some(steps.finish(result))
     }
 
@@ -69,26 +70,31 @@ impl Translator<'_> {
     }
 
     fn pattern(&mut self, node: &Node, subject: Subject) -> Expr {
-        let test = by_kind!(node, node {
-            as_local_variable_target_node => sequence(vec![self.assign(&node.as_node(), subject.value.read()), literal(true)]),
-            as_implicit_node => self.pattern(&node.value(), subject),
-            as_splat_node => node.expression().map_or_else(|| literal(true), |target| self.pattern(&target, subject)),
-            as_array_pattern_node => self.array_pattern(&node, subject),
-            as_find_pattern_node => self.find_pattern(&node, subject),
-            as_hash_pattern_node => self.hash_pattern(&node, subject),
-            as_alternation_pattern_node => or(self.pattern(&node.left(), subject), self.pattern(&node.right(), subject)),
-            as_capture_pattern_node => and(self.pattern(&node.value(), subject), self.pattern(&node.target().as_node(), subject)),
-            as_parentheses_node => self.optional_pattern(node.body(), subject),
-            as_statements_node => self.optional_pattern(node.body().first(), subject),
-            as_if_node | as_unless_node => {
+        let test = by_kind!(match node {
+            as_local_variable_target_node(node) =>
+                sequence(vec![self.assign(&node.as_node(), subject.value.read()), literal(true)]),
+            as_implicit_node(node) => self.pattern(&node.value(), subject),
+            as_splat_node(node) =>
+                node.expression().map_or_else(|| literal(true), |target| self.pattern(&target, subject)),
+            as_array_pattern_node(node) => self.array_pattern(&node, subject),
+            as_find_pattern_node(node) => self.find_pattern(&node, subject),
+            as_hash_pattern_node(node) => self.hash_pattern(&node, subject),
+            as_alternation_pattern_node(node) =>
+                or(self.pattern(&node.left(), subject), self.pattern(&node.right(), subject)),
+            as_capture_pattern_node(node) =>
+                and(self.pattern(&node.value(), subject), self.pattern(&node.target().as_node(), subject)),
+            as_parentheses_node(node) => self.optional_pattern(node.body(), subject),
+            as_statements_node(node) => self.optional_pattern(node.body().first(), subject),
+            as_if_node(node) | as_unless_node(node) => {
                 let test = self.optional_pattern(node.statements().map(|statements| statements.as_node()), subject);
                 let guard = self.expr(&node.predicate());
                 let guard = if node.as_node().as_if_node().is_some() { guard } else { not(guard) };
                 and(test, subject.require(guard, "guard", vec![]))
-            },
-            as_pinned_variable_node => self.value_pattern(&node.variable(), subject),
-            as_pinned_expression_node => self.value_pattern(&node.expression(), subject),
-        } else self.value_pattern(node, subject));
+            }
+            as_pinned_variable_node(node) => self.value_pattern(&node.variable(), subject),
+            as_pinned_expression_node(node) => self.value_pattern(&node.expression(), subject),
+            _ => self.value_pattern(node, subject),
+        });
         test.at(node.location().start_line())
     }
 

@@ -26,23 +26,24 @@ const SPECIAL_ALIASES: [&[u8]; 6] =
 
 impl Translator<'_> {
     pub(super) fn variable(&mut self, node: &Node) -> Option<Expr> {
-        let place = by_kind!(node, node {
-            as_instance_variable_read_node => self.field(node.name()),
-            as_constant_read_node => Place::Constant(self.name(node.name()), None),
-            as_constant_path_node => self.constant_path(&node),
-            as_global_variable_read_node => Place::Global(self.name(node.name())),
-            as_class_variable_read_node => Place::ClassVariable(self.name(node.name())),
-            as_it_local_variable_read_node => Place::Local(self.implicit(sym!("%it"))),
-            as_numbered_reference_read_node => {
+        let place = by_kind!(match node {
+            as_instance_variable_read_node(node) => self.field(node.name()),
+            as_constant_read_node(node) => Place::Constant(self.name(node.name()), None),
+            as_constant_path_node(node) => self.constant_path(&node),
+            as_global_variable_read_node(node) => Place::Global(self.name(node.name())),
+            as_class_variable_read_node(node) => Place::ClassVariable(self.name(node.name())),
+            as_it_local_variable_read_node(_) => Place::Local(self.implicit(sym!("%it"))),
+            as_numbered_reference_read_node(node) => {
                 // Prism gives zero for a number that is too large to name a group.
                 let number = Some(i64::from(node.number())).filter(|&number| number > 0).unwrap_or(i32::MAX.into());
                 return Some(primitive("match_group", vec![self.special(LAST_MATCH), literal(number)]));
-            },
-            as_back_reference_read_node => {
+            }
+            as_back_reference_read_node(node) => {
                 let which = Symbol::from_bytes(&node.name().as_slice()[1..], self.encoding);
                 return Some(primitive("back_reference", vec![self.special(LAST_MATCH), literal(which)]));
-            },
-        } else return None);
+            }
+            _ => return None,
+        });
         Some(self.read(place))
     }
 
