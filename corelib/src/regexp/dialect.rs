@@ -6,6 +6,7 @@
 
 use super::{EXTENDED, IGNORE_CASE};
 use crate::encoding::{Charset, Start};
+use std::ops::Range;
 use truby_runtime::Encoding;
 
 type Result<T = ()> = std::result::Result<T, &'static str>;
@@ -37,7 +38,10 @@ struct Translator<'a> {
     /// Whether the program will see only ASCII or bytes, for which the shorthand classes already agree.
     is_plain: bool,
     mode: Mode,
-    enclosing: Vec<Mode>,
+    /// For each open group: the mode around it, and where it starts in the translation.
+    enclosing: Vec<(Mode, usize)>,
+    /// The latest assertion in the translation, or the latest group around that.
+    assertion: Option<Range<usize>>,
     class_depth: usize,
     has_property: bool,
     out: Translation,
@@ -55,6 +59,7 @@ pub fn translate(source: &[u8], encoding: Encoding, options: u32, target: Encodi
         is_plain: matches!(target, Encoding::US_ASCII | Encoding::BINARY),
         mode: Mode { extended, ignore_case, repertoire: Repertoire::Default },
         enclosing: Vec::new(),
+        assertion: None,
         class_depth: 0,
         has_property: false,
         out: Translation::default(),
@@ -112,10 +117,9 @@ impl<'a> Translator<'a> {
         match self.take(1)[0] {
             b'\\' => return self.escape(target),
             b'(' if !in_class => return self.group(),
-            b')' if !in_class => {
-                self.mode = self.enclosing.pop().unwrap_or(self.mode);
-                self.emit(")");
-            }
+            b')' if !in_class => self.close_group(),
+            anchor @ (b'^' | b'$') if !in_class => self.emit_assertion([anchor]),
+            quantifier @ (b'*' | b'+' | b'?' | b'{') if !in_class => self.emit_quantifier(quantifier),
             b'#' if !in_class && self.mode.extended => _ = self.take_while(usize::MAX, |&byte| byte != b'\n'),
             b'[' if in_class && self.posix_bracket(target) => {}
             b'[' => {
@@ -135,6 +139,35 @@ impl<'a> Translator<'a> {
         Ok(())
     }
 
+    fn emit_assertion(&mut self, text: impl AsRef<[u8]>) {
+        let start = self.out.text.len();
+        self.emit(text);
+        self.assertion = Some(start..self.out.text.len());
+    }
+
+    /// Oniguruma refuses to repeat an assertion, unless a group with options hides it.
+    fn emit_quantifier(&mut self, first: u8) {
+        let text = &mut self.out.text;
+        if let Some(assertion) =
+            self.assertion.clone().filter(|assertion| text[assertion.end..].trim_ascii().is_empty())
+        {
+            text.insert(assertion.end, b')');
+            text.splice(assertion.start..assertion.start, *b"(?-W:");
+        }
+        text.push(first);
+    }
+
+    fn close_group(&mut self) {
+        self.emit(")");
+        let Some((mode, start)) = self.enclosing.pop() else { return };
+        let is_lookaround =
+            matches!(self.out.text[start..], [_, b'?', b'=' | b'!', ..] | [_, b'?', b'<', b'=' | b'!', ..]);
+        if is_lookaround || self.assertion.as_ref().is_some_and(|assertion| assertion.start > start) {
+            self.assertion = Some(start..self.out.text.len());
+        }
+        self.mode = mode;
+    }
+
     fn group(&mut self) -> Result {
         if self.skip("?#") {
             while !self.skip(")") {
@@ -147,7 +180,7 @@ impl<'a> Translator<'a> {
             self.emit("(?#)");
             return Ok(());
         }
-        let outer = self.mode;
+        let outer = (self.mode, self.out.text.len());
         self.emit("(");
         if self.skip("?(") {
             let condition = self.take_while(usize::MAX, |&byte| byte != b')');
@@ -239,6 +272,10 @@ impl<'a> Translator<'a> {
             b'b' | b'B' if outside && self.mode.repertoire == Repertoire::Ascii => {
                 self.take(1);
                 self.emit(format!(r"(?W:\{})", char::from(letter)));
+            }
+            b'A' | b'z' | b'Z' | b'b' | b'B' | b'G' | b'K' if outside => {
+                self.take(1);
+                self.emit_assertion([b'\\', letter]);
             }
             // Oniguruma gives these a meaning, and Ruby does not.
             b'y' | b'Y' => {}
