@@ -84,7 +84,7 @@ fn make_exception(cx: Cx, args: Args) -> Result {
 
 /// Raises an exception from here, and leaves its cause alone.
 #[primitive("Primitive.raise_exception")]
-fn raise_exception(cx: Cx, exception: Value) -> Result {
+pub fn raise_exception(cx: Cx, exception: Value) -> Result {
     let has_backtrace = if overrides(exception, sym!("backtrace")) {
         !cx.call(exception, sym!("backtrace"), &[])?.is_nil()
     } else {
@@ -151,6 +151,11 @@ fn catch_tag(cx: Cx, tag: Value, block: Block) -> Result {
 /// The tags of the running `catch` calls, each with the stack that it is on. That stack keeps the tag alive.
 #[derive(Default)]
 struct Tags(std::cell::RefCell<Vec<(usize, Value)>>);
+
+/// Forgets the tags of a stack that is discarded without being unwound.
+pub fn forget_stack(base: usize) {
+    vm().state::<Tags>().0.borrow_mut().retain(|entry| entry.0 != base);
+}
 
 /// Unwinds to the `catch` of `tag`. Returns only if this fiber has none.
 #[primitive("Primitive.throw_tag")]

@@ -3,6 +3,7 @@
 
 use crate::{Cx, Result, builtin, gc, raise, stack, vm};
 use std::cell::{Cell, RefCell};
+use std::collections::VecDeque;
 use std::sync::atomic::{AtomicBool, Ordering};
 
 /// Runs Ruby code between two steps of the program: signal traps, other threads, finalizers.
@@ -13,6 +14,7 @@ pub struct Safepoints {
     /// Work that runs no Ruby code and leaves the stack alone, done at every requested poll.
     pub chores: RefCell<Vec<fn()>>,
     pub interrupt_handler: Cell<Option<InterruptHandler>>,
+    deferred: RefCell<VecDeque<InterruptHandler>>,
 }
 
 static INTERRUPTED: AtomicBool = AtomicBool::new(false);
@@ -26,6 +28,12 @@ pub fn request() {
 pub fn interrupt() {
     INTERRUPTED.store(true, Ordering::SeqCst);
     request();
+}
+
+/// Has `work` run once, at a poll, on whichever stack gets there. The collector may call this.
+pub fn defer(work: InterruptHandler) {
+    vm().safepoints.deferred.borrow_mut().push_back(work);
+    interrupt();
 }
 
 /// Sets the stack limit, without losing a request.
@@ -71,9 +79,11 @@ impl Cx {
         if stack::pointer() < vm().stack_limit.get() + stack::OVERFLOW_MARGIN {
             return Err(raise(builtin::SYSTEM_STACK_ERROR, "stack level too deep"));
         }
-        match vm().safepoints.interrupt_handler.get() {
-            Some(handler) if INTERRUPTED.swap(false, Ordering::SeqCst) => handler(self),
-            _ => Ok(()),
+        if !INTERRUPTED.swap(false, Ordering::SeqCst) {
+            return Ok(());
         }
+        let next = || vm().safepoints.deferred.borrow_mut().pop_front();
+        std::iter::from_fn(next).try_for_each(|work| work(self)).inspect_err(|_| interrupt())?;
+        vm().safepoints.interrupt_handler.get().map_or(Ok(()), |handler| handler(self))
     }
 }

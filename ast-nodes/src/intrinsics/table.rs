@@ -159,6 +159,10 @@ intrinsics! {
         HasInstance ["Module#==="] Any;
         Class ["Kernel#class", "BasicObject#__class"] Any;
         RespondTo ["Kernel#respond_to?"] Any;
+        HasCore ["Kernel#__has_core?"] Any;
+        NewByKeywords ["Data.__build"] Any;
+        InitializeByKeywords ["Struct#initialize", "Data#initialize"] Any;
+        WithByKeywords ["Data#with"] Any;
         Freeze ["Kernel#freeze", "Kernel#__freeze"] Any;
         IsFrozen ["Kernel#frozen?", "BasicObject#__frozen?"] Any;
     }

@@ -41,6 +41,12 @@ pub enum Form {
     HasInstance,
     Class,
     RespondTo,
+    /// Whether the receiver's method of a given name is the core's.
+    HasCore,
+    /// These three pass a call that has only keywords on as it is, which Ruby code cannot do without a Hash.
+    NewByKeywords,
+    InitializeByKeywords,
+    WithByKeywords,
     Freeze,
     IsFrozen,
 }
@@ -83,7 +89,9 @@ enum Action {
     RespondTo {
         names: Cache<Option<bool>>,
         class: ClassId,
+        answer: fn(u64, ClassId) -> Entry<Option<bool>>,
     },
+    Forward(Symbol, Dispatch),
     Frozenness {
         shapes: Cache<u32>,
         freezes: bool,
@@ -106,6 +114,7 @@ impl Special {
         let class = ClassId::of_key(context.class_key as u32);
         let (count, positional) = (context.layout.count, context.layout.count - context.layout.keywords.len());
         let takes = |wanted| count == wanted && positional == wanted;
+        let only_keywords = count > 0 && positional == 0;
         let instance_exec = |passes_self| Action::InstanceExec {
             blocks: BlockCall::default(),
             no_block: BranchProfile::default(),
@@ -128,8 +137,14 @@ impl Special {
             }
             Form::Class if takes(0) => Action::Constant(class.get().real().into()),
             Form::RespondTo if takes(1) && !context.caller.is_refined() => {
-                Action::RespondTo { names: Cache::default(), class }
+                Action::RespondTo { names: Cache::default(), class, answer: responds }
             }
+            Form::HasCore if takes(1) => Action::RespondTo { names: Cache::default(), class, answer: has_core },
+            Form::NewByKeywords if only_keywords => Action::New { classes: Cache::default(), initializes: true },
+            Form::InitializeByKeywords if only_keywords => {
+                Action::Forward(sym!("%initialize_by_keywords"), Dispatch::default())
+            }
+            Form::WithByKeywords if only_keywords => Action::Forward(sym!("%with_by_keywords"), Dispatch::default()),
             Form::Freeze | Form::IsFrozen if takes(0) => {
                 Action::Frozenness { shapes: Cache::default(), freezes: form == Form::Freeze }
             }
@@ -236,12 +251,13 @@ impl Special {
                 m.select(modules, FEW, Probe::Identity(module), make, hit, fallback)
             }
             Action::Constant(value) => m.give_constant(value),
-            Action::RespondTo { ref names, class } => {
+            Action::Forward(name, ref dispatch) => dispatch.call(m, Request::function(name), actuals),
+            Action::RespondTo { ref names, class, answer } => {
                 let hit = |m: &mut M, answer: &Option<bool>| match *answer {
                     Some(answer) => m.give_constant(answer),
                     None => fallback(m),
                 };
-                m.select(names, FEW, Probe::Identity(values[0]), |key| responds(key, class), hit, fallback)
+                m.select(names, FEW, Probe::Identity(values[0]), |key| answer(key, class), hit, fallback)
             }
             Action::Frozenness { ref shapes, freezes } => {
                 let hit = |m: &mut M, &shape_key: &u32| match (freezes, shape_key & FROZEN != 0) {
@@ -312,6 +328,12 @@ fn responds(key: u64, class: ClassId) -> Entry<Option<bool>> {
     let is_public = lookup.method.is_some_and(|method| method.visibility == Visibility::Public);
     let answer = (is_public || hook.method.is_none_or(Method::is_core)).then_some(is_public);
     Entry::new(key, lookup.assumption, answer).also_assuming(hook.assumption)
+}
+
+fn has_core(key: u64, class: ClassId) -> Entry<Option<bool>> {
+    let Some(name) = probed(key).cast::<Symbol>() else { return Entry::lasting(key, None) };
+    let lookup = class.get().lookup(name);
+    Entry::new(key, lookup.assumption, Some(lookup.method.is_some_and(Method::is_core)))
 }
 
 extern "C" fn is_a(object: Value, module: Value, _: Value) -> Value {

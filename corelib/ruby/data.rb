@@ -1,0 +1,148 @@
+# Data. The methods that touch every member come from Primitive::Members.
+#
+# A call site of `new`, `initialize` or `with` that passes only keywords skips the method below, and so needs no Hash:
+# it goes to `Class#new`, `__initialize_by_keywords` or `__with_by_keywords`.
+class Data
+  class << self
+    undef_method :new
+
+    def define(*names, &block)
+      names = names.map { |name| Primitive.to_sym(name) }
+      names.each { |name| raise ArgumentError, "invalid data member: #{name}" if name.end_with?("=") }
+      Primitive::Members.check_distinct(names)
+
+      type = Primitive.bare_subclass(self)
+      Primitive::Members.install(type, names, false)
+      singleton = type.singleton_class
+      Primitive.adopt_method(singleton, :new, Data.singleton_class, :__build)
+      Primitive.adopt_method(singleton, :[], Data.singleton_class, :__build)
+      Primitive.adopt_method(singleton, :members, Class, :__members_copy)
+      singleton.undef_method(:define)
+      __send__(:inherited, type)
+      type.class_eval(&block) if block
+      type
+    end
+
+    def __build(*values, **keywords, &)
+      record = __new_instance
+      if keywords.empty?
+        record.__initialize_in_order(values, &)
+      else
+        raise ArgumentError, "wrong number of arguments (given #{values.size + 1}, expected 0)" unless values.empty?
+
+        record.__send__(:initialize, **keywords, &)
+      end
+      record
+    end
+
+    def __compile_keywords
+      Primitive::Members.compile_keywords(self) do |names|
+        indices = (0...names.size).to_a
+        pass_on = names.map { |name| "#{name}: #{name}" }.join(", ")
+        <<~RUBY
+          def __initialize_in_order(values, &)
+            return __initialize_some(values, &) unless values.size == #{names.size}
+
+            __send__(:initialize, #{indices.map { |i| "#{names[i]}: values[#{i}]" }.join(", ")}, &)
+          end
+
+          def __initialize_by_keywords(#{Primitive::Members.optional_keywords(names)}, **__others)
+            unless __others.empty? && #{indices.map { |i| "__no#{i}.nil?" }.join(" && ")}
+              __given = {}
+              #{indices.map { |i| "__given[:#{names[i]}] = #{names[i]} unless __no#{i}" }.join("; ")}
+              return __fill_from_hash(__given.update(__others))
+            end
+            __fill([#{names.join(", ")}])
+            __freeze
+            nil
+          end
+
+          def __with_by_keywords(#{indices.map { |i| "#{names[i]}: @m#{i}" }.join(", ")}, **__others)
+            __copy = __class.__new_instance
+            __others.empty? ? __copy.__send__(:initialize, #{pass_on}) : __copy.__send__(:initialize, #{pass_on}, **__others)
+            __copy
+          end
+        RUBY
+      end
+    end
+  end
+
+  def initialize(*values, **keywords)
+    return __initialize_by_keywords(**keywords) if values.empty?
+    return __fill_from_hash(values[0]) if values.size == 1 && Hash === values[0] && keywords.empty?
+
+    raise ArgumentError, "wrong number of arguments (given #{values.size}, expected 0)"
+  end
+
+  def initialize_copy(other)
+    return self if Primitive.same?(self, other)
+
+    Primitive.check_frozen(self)
+    raise TypeError, "initialize_copy should take same class object" unless __same_class?(other)
+
+    __fill(other.__values)
+    __freeze
+  end
+
+  def with(*values, **changes)
+    raise ArgumentError, "wrong number of arguments (given #{values.size}, expected 0)" unless values.empty?
+
+    changes.empty? ? self : __with_by_keywords(**changes)
+  end
+
+  def members = __class.__members.dup
+  def deconstruct = __values
+  def to_h(&) = Primitive::Members.to_h(self, &)
+  def deconstruct_keys(keys) = Primitive::Members.deconstruct_keys(self, keys)
+
+  def ==(other) = Primitive.same?(self, other) || (__same_class?(other) && __equal_members?(other, other.__values))
+  def eql?(other) = Primitive.same?(self, other) || (__same_class?(other) && __eql_members?(other, other.__values))
+  def hash = Primitive.hash_members(self, __class, *__values)
+
+  def inspect = Primitive::Members.describe(self, "data", __class.__members)
+  alias to_s inspect
+
+  def __same_class?(other) = Data === other && Primitive.same?(__class, other.__class)
+
+  def __initialize_in_order(values, &)
+    __class.__compile_keywords
+    __initialize_some(values, &)
+  end
+
+  def __initialize_some(values, &)
+    count = __member_count
+    if values.size > count
+      raise ArgumentError, "wrong number of arguments (given #{values.size}, expected #{count == 0 ? 0 : "0..#{count}"})"
+    end
+
+    __send__(:initialize, **__class.__members.first(values.size).zip(values).to_h, &)
+  end
+
+  def __initialize_by_keywords(**keywords)
+    __class.__compile_keywords
+    __fill_from_hash(keywords)
+  end
+
+  def __with_by_keywords(**changes)
+    copy = __class.__new_instance
+    copy.__send__(:initialize, **Primitive::Members.to_h(self).update(changes))
+    copy
+  end
+
+  def __fill_from_hash(keywords)
+    Primitive.check_frozen(self)
+    __refuse_keywords("missing", __class.__members - keywords.keys) if keywords.size < __member_count
+    __fill([])
+    unknown = []
+    keywords.each do |key, value|
+      index = Primitive::Members.index_of(self, key)
+      index ? __put(index, value) : unknown << key
+    end
+    __freeze
+    __refuse_keywords("unknown", unknown) unless unknown.empty?
+  end
+
+  def __refuse_keywords(problem, keys)
+    raise ArgumentError, "#{problem} keyword#{"s" if keys.size > 1}: #{keys.map(&:inspect).join(", ")}"
+  end
+end

@@ -1,0 +1,50 @@
+class Enumerator
+  # Every way to take one element from each of several collections.
+  class Product < Enumerator
+    def initialize(*enumerables, **options)
+      raise ArgumentError, "unknown keywords: #{options.keys.map(&:inspect).join(", ")}" unless options.empty?
+
+      __set_parts(enumerables)
+    end
+
+    def initialize_copy(other) = super
+
+    def each(&block)
+      __extend_row([], &block) if block
+      self
+    end
+    alias __each each
+
+    def size
+      sizes = __parts.map do |part|
+        size = part.size if Primitive.responds?(part, :size)
+        return 0 if Primitive.same?(size, 0)
+
+        size
+      end
+      sizes.inject(1, :*) if sizes.all? { |size| Integer === size || Float === size }
+    end
+
+    def rewind
+      __parts.reverse_each { |part| part.rewind if Primitive.responds?(part, :rewind) }
+      __set_parts(@parts)
+    end
+
+    def inspect = super
+
+    def __set_parts(parts)
+      @parts = parts
+      __set_call(nil, :each, [], nil, nil)
+    end
+
+    def __extend_row(row, &block)
+      return yield row if row.size == __parts.size
+
+      @parts[row.size].each_entry { |element| __extend_row([*row, element], &block) }
+    end
+
+    def __parts = @parts || raise(ArgumentError, "uninitialized product")
+    def __copy_to(copy) = copy.__set_parts(__parts)
+    def __describe = @parts.inspect
+  end
+end
