@@ -27,6 +27,7 @@ pub fn set_first_action(link: Action) {
     vm().state::<Shared>().link.get_or_init(|| link);
 }
 
+#[inline(never)]
 fn first_action(frame: &Frame, node: Tree) -> Result {
     vm().state::<Shared>().link.get().expect("an interpreter is installed")(frame, node)
 }
@@ -122,4 +123,16 @@ pub fn rescope(code: &'static Code, scope: Scope) -> &'static Code {
 /// A copy of `code` for one call site in `caller`, so that other callers do not pollute its profiles.
 pub fn split(code: &'static Code, caller: &Code) -> &'static Code {
     copy(code, caller.split_depth + 1, code.scope())
+}
+
+/// How many nodes of `code` have run, which is about what compiling it costs.
+pub fn size_in_use(code: &Code) -> usize {
+    let (mut pending, mut count) = (vec![tree_of(code)], 0);
+    while let Some(node) = pending.pop() {
+        if !std::ptr::fn_addr_eq(node.action.get(), first_action as Action) {
+            count += 1;
+            pending.extend(node.kind.children());
+        }
+    }
+    count
 }

@@ -19,9 +19,10 @@ mod x64;
 pub use disassemble::disassemble;
 pub use region::CodeRegion;
 pub use stubs::Stubs;
+pub use truby_ir::abi::{Location, Site};
 
 use truby_ir::abi::Runtime;
-use truby_ir::{ControlFlow, Graph, StateId};
+use truby_ir::{ControlFlow, Graph};
 
 /// A function's machine code, not yet at an address.
 pub struct Compiled {
@@ -41,25 +42,6 @@ impl Compiled {
         let x64::Assembly { code, constants_offset, relocations } = assembler.finish()?;
         Ok(Compiled { code, constants_offset, frame_size, sites, relocations })
     }
-}
-
-/// A call, poll or exit. Exits with equal states and locations may share a site.
-#[derive(Clone, Debug)]
-pub struct Site {
-    pub return_offset: u32,
-    pub state: StateId,
-    /// One for each value of the state, in its order. At a call, none is a register.
-    pub locations: Box<[Location]>,
-}
-
-#[derive(Clone, Copy, PartialEq, Eq, Debug)]
-pub enum Location {
-    /// A general register, by hardware number.
-    Word(u8),
-    Float(u8),
-    /// A byte offset from the frame base.
-    Stack(u32),
-    Constant(i64),
 }
 
 /// Whether this processor can run the generated code.

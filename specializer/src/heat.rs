@@ -21,6 +21,13 @@ impl Root {
         code
     }
 
+    pub fn line(self) -> i32 {
+        match self {
+            Root::Code(code) => code.line,
+            Root::Loop(_, node, _) => node.line,
+        }
+    }
+
     pub fn tier(self) -> &'static Tier {
         match self {
             Root::Code(code) => &code.tier,

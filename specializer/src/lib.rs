@@ -10,6 +10,7 @@ pub mod trail;
 
 pub use dynamic::invoke;
 pub use invoke::interpret;
+pub use truby_ast_nodes::intrinsics::EXITED;
 
 /// Makes trees runnable.
 pub fn install() {

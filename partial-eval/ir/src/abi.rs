@@ -56,3 +56,22 @@ pub struct Runtime {
     /// Runs the callee of an [`Op::CallCode`](crate::Op::CallCode) whose entry cell holds no compiled code.
     pub interpret: extern "C" fn(cell: usize, arguments: &[u64; REGISTER_ARGUMENTS]) -> u64,
 }
+
+/// A call, poll or exit. Exits with equal states and locations may share a site.
+#[derive(Clone, Debug)]
+pub struct Site {
+    pub return_offset: u32,
+    pub state: crate::StateId,
+    /// One for each value of the state, in its order. At a call, none is a register.
+    pub locations: Box<[Location]>,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, Debug)]
+pub enum Location {
+    /// A general register, by hardware number.
+    Word(u8),
+    Float(u8),
+    /// A byte offset from the frame base.
+    Stack(u32),
+    Constant(i64),
+}

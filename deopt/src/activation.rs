@@ -1,0 +1,160 @@
+//! Frames of compiled code that are waiting for a call: walking, reading and diverting them.
+
+use crate::rebuild::{Reader, Rebuilt};
+use crate::registry::{Installed, registry};
+use crate::state::{Purpose, Reason, State};
+use std::ops::ControlFlow;
+use std::rc::Rc;
+use truby_ir::abi::Site;
+use truby_runtime::backtrace::{Location, Subject};
+use truby_runtime::gc::Tracer;
+use truby_runtime::hooks::{CompiledVisitor, InlinedFrame};
+use truby_runtime::{Env, Value, frame, stack};
+
+/// A frame whose return address has been replaced.
+pub(crate) struct Diverted {
+    pub activation: Activation,
+    /// Its objects and environments, if someone needed them before the call returned.
+    pub rebuilt: Option<Rebuilt>,
+}
+
+impl Diverted {
+    pub fn trace(&self, tracer: &mut Tracer) {
+        tracer.mark_all(&self.activation.code.description.constants);
+        tracer.mark(self.rebuilt.as_ref().map(|rebuilt| rebuilt.holder));
+    }
+}
+
+#[derive(Clone)]
+pub(crate) struct Activation {
+    pub base: usize,
+    pub code: Rc<Installed>,
+    return_address: usize,
+}
+
+/// The word at `address`, which is in a live compiled frame.
+pub(crate) fn stack_word(address: usize) -> *mut usize {
+    address as *mut usize
+}
+
+impl Activation {
+    /// The frame at `base`, or else the top that the compiled frames were entered from.
+    pub fn at(base: usize) -> Result<Activation, usize> {
+        let registry = registry();
+        // SAFETY: a frame base has a return address below it.
+        let return_address = unsafe { *stack_word(base - 8) };
+        if return_address == registry.backend().enter_return {
+            // SAFETY: the entry stub pushed the earlier top there.
+            return Err(unsafe { *stack_word(base) });
+        }
+        if return_address == registry.backend().divert {
+            return Ok(registry.diverted.borrow()[&base].activation.clone());
+        }
+        Ok(Activation { base, code: registry.at(return_address), return_address })
+    }
+
+    pub fn site(&self) -> (&Site, &State) {
+        self.code.site(self.return_address)
+    }
+
+    fn is_diverted(&self) -> bool {
+        // SAFETY: a frame base has a return address below it.
+        unsafe { *stack_word(self.base - 8) == registry().backend().divert }
+    }
+
+    /// A frame at a poll looks for itself whether it must leave.
+    fn divert(&self) {
+        if !self.is_diverted() && matches!(self.site().1.purpose, Purpose::Call(_)) {
+            registry().diverted.borrow_mut().insert(self.base, Diverted { activation: self.clone(), rebuilt: None });
+            // SAFETY: the stub takes the place of a return address, and finds the original in the registry.
+            unsafe { *stack_word(self.base - 8) = registry().backend().divert };
+        }
+    }
+
+    /// The environments of the Ruby frames, outermost first, if they have been rebuilt.
+    fn rebuilt_envs(&self) -> Option<Vec<Env>> {
+        registry().diverted.borrow().get(&self.base).filter(|_| self.is_diverted())?.rebuilt.as_ref().map(Rebuilt::envs)
+    }
+
+    /// Makes the frame's objects and environments now, once, for it to go on with when its call returns.
+    fn reify(&self) -> Vec<Env> {
+        self.rebuilt_envs().unwrap_or_else(|| {
+            self.divert();
+            registry().tracer.left(self, Reason::Reflection, || "its variables or objects were asked for".into());
+            let rebuilt = Reader::new(self, None).rebuild();
+            let envs = rebuilt.envs();
+            registry().diverted.borrow_mut().entry(self.base).and_modify(|diverted| diverted.rebuilt = Some(rebuilt));
+            envs
+        })
+    }
+}
+
+pub fn walk_compiled(mut base: usize, visit: &mut CompiledVisitor) -> ControlFlow<(), usize> {
+    loop {
+        let activation = match Activation::at(base) {
+            Ok(activation) => activation,
+            Err(top) => return ControlFlow::Continue(top),
+        };
+        let state = activation.site().1;
+        if let Purpose::Call(Some(primitive)) = state.purpose {
+            visit(Location { subject: Subject::Primitive(primitive), line: 0 }, InlinedFrame { base, index: 0 })?;
+        }
+        for (index, (frame, line)) in state.frames().enumerate() {
+            visit(Location { subject: Subject::Code(frame.code), line }, InlinedFrame { base, index })?;
+        }
+        base += activation.code.frame_size + 8;
+    }
+}
+
+fn activation_of(frame: InlinedFrame) -> Activation {
+    Activation::at(frame.base).ok().expect("the walk met this frame")
+}
+
+fn for_each_activation(top: usize, mut visit: impl FnMut(Activation)) {
+    let mut last = 0;
+    frame::walk(top, |_, access| {
+        if let frame::Access::Compiled(frame) = access
+            && std::mem::replace(&mut last, frame.base) != frame.base
+        {
+            visit(activation_of(frame));
+        }
+        None::<()>
+    });
+}
+
+/// Diverts every frame whose code has been discarded, and forgets diverted frames whose stack is gone.
+pub(crate) fn divert_discarded() {
+    let (registry, mut live) = (registry(), rustc_hash::FxHashSet::default());
+    for top in stack::tops() {
+        for_each_activation(top, |activation| {
+            if !registry.is_live(&activation.code) {
+                activation.divert();
+            }
+            if activation.is_diverted() {
+                live.insert(activation.base);
+            }
+        });
+    }
+    registry.diverted.borrow_mut().retain(|base, _| live.contains(base));
+}
+
+pub fn reify(frame: InlinedFrame) -> Env {
+    let envs = activation_of(frame).reify();
+    envs[envs.len() - 1 - frame.index]
+}
+
+/// Makes every object that compiled code has removed exist, on every stack.
+pub fn reify_all(_: usize) {
+    stack::tops().into_iter().for_each(|top| for_each_activation(top, |activation| _ = activation.reify()));
+}
+
+pub fn read_slot(frame: InlinedFrame, depth: usize, slot: usize) -> Value {
+    let activation = activation_of(frame);
+    match activation.rebuilt_envs() {
+        Some(envs) => envs[envs.len() - 1 - frame.index].nesting().nth(depth).map_or(Value::NIL, |env| env.get(slot)),
+        None => {
+            let env = activation.site().1.frames().nth(frame.index).expect("the walk met this frame").0.env;
+            Reader::new(&activation, None).slot(env, depth, slot)
+        }
+    }
+}

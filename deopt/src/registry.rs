@@ -1,0 +1,158 @@
+//! All the compiled code that exists, and throwing it away.
+
+use crate::activation::{self, Diverted};
+use crate::state::State;
+use crate::trace::Tracer as EventTracer;
+use rustc_hash::FxHashMap;
+use std::cell::{Cell, OnceCell, RefCell};
+use std::collections::BTreeMap;
+use std::ops::Range;
+use std::rc::Rc;
+use truby_ir::abi::Site;
+use truby_runtime::gc::{self, Roots, Tracer};
+use truby_runtime::{Assumption, Value, vm};
+use truby_specializer::heat::Root;
+
+/// What the runtime keeps of a compilation.
+pub struct Description {
+    pub id: u32,
+    pub root: Root,
+    /// By `StateId`. A state that no walk can meet has none.
+    pub states: Vec<Option<State>>,
+    /// The heap values that the code or its states refer to.
+    pub constants: Vec<Value>,
+    pub assumptions: Vec<Assumption>,
+}
+
+pub struct Installed {
+    pub description: Rc<Description>,
+    pub addresses: Range<usize>,
+    pub frame_size: usize,
+    pub sites: Vec<Site>,
+    /// How many more exits it may take before it is compiled anew.
+    pub exits_left: Cell<u32>,
+}
+
+impl Installed {
+    pub(crate) fn site(&self, return_address: usize) -> (&Site, &State) {
+        let offset = (return_address - self.addresses.start) as u32;
+        let site = &self.sites[self.sites.binary_search_by_key(&offset, |site| site.return_offset).expect("a call has a site")];
+        (site, self.description.states[site.state.0 as usize].as_ref().expect("a site that is met has a state"))
+    }
+}
+
+/// What the registry needs from whoever owns the machine code.
+pub struct Backend {
+    /// The return address of the outermost compiled frame.
+    pub enter_return: usize,
+    pub interpret: usize,
+    pub divert: usize,
+    /// Told when a root has lost its code.
+    pub discarded: fn(Root),
+}
+
+#[derive(Default)]
+pub struct Registry {
+    pub backend: OnceCell<Backend>,
+    pub tracer: EventTracer,
+    /// Everything that is being compiled or is installed, with its address if it is.
+    known: RefCell<FxHashMap<u32, (Rc<Description>, Option<usize>)>>,
+    /// By address. Discarded code stays until [`Registry::take_unused`], since a frame may be at a poll in it.
+    by_address: RefCell<BTreeMap<usize, Rc<Installed>>>,
+    discarded: RefCell<Vec<usize>>,
+    /// The ids of compilations whose constants no collection has seen.
+    young: RefCell<Vec<u32>>,
+    /// By frame base.
+    pub(crate) diverted: RefCell<FxHashMap<usize, Diverted>>,
+}
+
+pub fn registry() -> &'static Registry {
+    thread_local!(static REGISTRY: &'static Registry = {
+        let registry = vm().state::<Registry>();
+        gc::add_roots(registry);
+        registry
+    });
+    REGISTRY.with(|registry| *registry)
+}
+
+impl Roots for Registry {
+    fn trace(&self, tracer: &mut Tracer) {
+        let (known, young) = (self.known.borrow(), self.young.take());
+        if tracer.is_full() {
+            known.values().for_each(|(description, _)| tracer.mark_all(&description.constants));
+        } else {
+            young.iter().filter_map(|id| known.get(id)).for_each(|(description, _)| tracer.mark_all(&description.constants));
+        }
+        self.diverted.borrow().values().for_each(|frame| frame.trace(tracer));
+    }
+}
+
+impl Registry {
+    pub(crate) fn backend(&self) -> &Backend {
+        self.backend.get().expect("there is compiled code")
+    }
+
+    /// Starts to watch over a compilation that has not finished.
+    pub fn announce(&self, description: Rc<Description>) {
+        description.assumptions.iter().for_each(|assumption| assumption.add_dependent(description.id));
+        self.young.borrow_mut().push(description.id);
+        self.known.borrow_mut().insert(description.id, (description, None));
+    }
+
+    /// The compilation, unless it has been discarded.
+    pub fn description(&self, id: u32) -> Option<Rc<Description>> {
+        self.known.borrow().get(&id).map(|known| known.0.clone())
+    }
+
+    /// Makes calls of the root run this code.
+    pub fn install(&self, code: Installed) {
+        let (tier, address) = (code.description.root.tier(), code.addresses.start);
+        tier.compiled.set(address);
+        tier.entry.set(address);
+        self.known.borrow_mut().insert(code.description.id, (code.description.clone(), Some(address)));
+        self.by_address.borrow_mut().insert(address, Rc::new(code));
+    }
+
+    pub(crate) fn at(&self, address: usize) -> Rc<Installed> {
+        self.by_address.borrow().range(..address).next_back().expect("the address is in compiled code").1.clone()
+    }
+
+    pub(crate) fn is_live(&self, code: &Installed) -> bool {
+        self.known.borrow().contains_key(&code.description.id)
+    }
+
+    /// The ids of all compilations.
+    pub fn ids(&self) -> Vec<u32> {
+        self.known.borrow().keys().copied().collect()
+    }
+
+    /// Unlinks the compilations, and diverts the frames that are running them.
+    pub fn discard(&self, ids: &[u32]) {
+        let mut was_installed = false;
+        for id in ids {
+            let Some((description, address)) = self.known.borrow_mut().remove(id) else { continue };
+            description.assumptions.iter().for_each(|assumption| assumption.remove_dependent(*id));
+            description.root.tier().compiled.set(0);
+            description.root.tier().entry.set(self.backend().interpret);
+            self.discarded.borrow_mut().extend(address);
+            was_installed |= address.is_some();
+            (self.backend().discarded)(description.root);
+        }
+        if was_installed {
+            activation::divert_discarded();
+        }
+    }
+
+    /// The addresses of discarded code. Call this only from the interpreter, when nothing can return there.
+    pub fn take_unused(&self) -> Vec<Range<usize>> {
+        let mut by_address = self.by_address.borrow_mut();
+        self.discarded.take().iter().filter_map(|address| by_address.remove(address)).map(|code| code.addresses.clone()).collect()
+    }
+}
+
+/// Throws away the code that relied on what `cause` ended.
+pub fn invalidate(ids: &[u32], cause: &str) {
+    let registry = registry();
+    ids.iter().filter_map(|&id| registry.description(id)).for_each(|description| registry.tracer.invalidated(description.root, cause));
+    registry.discard(ids);
+}
