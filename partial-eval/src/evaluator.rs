@@ -69,6 +69,7 @@ pub struct Evaluator {
     pub assumptions: FxHashMap<usize, Assumption>,
     /// By address of the code, how many of its nodes have run.
     pub sizes: FxHashMap<usize, usize>,
+    pub inlined: Vec<&'static Code>,
     pub decisions: Vec<String>,
 }
 
@@ -94,6 +95,7 @@ impl Evaluator {
             constants: FxHashSet::default(),
             assumptions: FxHashMap::default(),
             sizes: FxHashMap::default(),
+            inlined: Vec::new(),
             decisions: Vec::new(),
         }
     }
@@ -164,6 +166,6 @@ impl Evaluator {
         }
         let (constants, assumptions) = (self.constants.into_iter().collect(), self.assumptions.into_values().collect());
         let description = Description { id, root, states: self.states, constants, assumptions };
-        Compilation { size: self.builder.size, graph: self.builder.graph, description, decisions: self.decisions }
+        Compilation { size: self.builder.size, graph: self.builder.graph, description, inlined: self.inlined, decisions: self.decisions }
     }
 }

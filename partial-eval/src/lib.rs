@@ -43,6 +43,7 @@ pub struct Compilation {
     pub description: Description,
     /// How many instructions the graph has.
     pub size: usize,
+    pub inlined: Vec<&'static truby_runtime::Code>,
     /// A line for each call that was inlined or not, if the settings ask for that.
     pub decisions: Vec<String>,
 }

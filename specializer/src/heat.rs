@@ -5,7 +5,7 @@ use truby_ast_nodes::Tree;
 use truby_ast_nodes::node::Loop;
 use truby_runtime::code::Tier;
 use truby_runtime::frame::Frame;
-use truby_runtime::{Code, Env, vm};
+use truby_runtime::{Code, vm};
 
 /// What the compiler compiles.
 #[derive(Clone, Copy)]
@@ -36,8 +36,8 @@ impl Root {
     }
 }
 
-/// Called when the heat of a root reaches its `due`, which this then moves on. A loop comes with its environment.
-pub type Observer = fn(Root, Option<Env>);
+/// Called when the heat of a root reaches its `due`, which this then moves on.
+pub type Observer = fn(Root);
 
 #[derive(Default)]
 struct Watch(Cell<Option<Observer>>);
@@ -54,9 +54,9 @@ fn warm(tier: &Tier) -> bool {
 
 /// Says whether there is compiled code now.
 #[cold]
-fn report(root: Root, env: Option<Env>) -> bool {
+fn report(root: Root) -> bool {
     match vm().state::<Watch>().0.get() {
-        Some(observer) => observer(root, env),
+        Some(observer) => observer(root),
         None => root.tier().due.set(u32::MAX),
     }
     root.tier().compiled.get() != 0
@@ -65,12 +65,12 @@ fn report(root: Root, env: Option<Env>) -> bool {
 /// Counts a call.
 #[inline(always)]
 pub(crate) fn code_became_ready(code: &'static Code) -> bool {
-    warm(&code.tier) && report(Root::Code(code), None)
+    warm(&code.tier) && report(Root::Code(code))
 }
 
 /// Counts an iteration, and says whether compiled code can run it.
 #[inline(always)]
 pub(crate) fn loop_is_ready(frame: &Frame, node: Tree, repeat: &'static Loop) -> bool {
     repeat.tier.compiled.get() != 0
-        || warm(&repeat.tier) && report(Root::Loop(frame.env().code(), node, repeat), Some(frame.env()))
+        || warm(&repeat.tier) && report(Root::Loop(frame.env().code(), node, repeat))
 }

@@ -1,0 +1,120 @@
+//! Joins the tiers: decides when hot code is compiled, has that done, and installs the result.
+
+mod backend;
+mod policy;
+mod queue;
+mod report;
+mod support;
+
+use crate::options::{JitMode, JitOptions, TraceFormat};
+use backend::Backend;
+use once_cell::unsync::OnceCell;
+use queue::Queue;
+use report::Statistics;
+use std::cell::Cell;
+use std::rc::Rc;
+use std::time::Instant;
+use truby_codegen::Compiled;
+use truby_deopt::{Installed, registry, trace};
+use truby_partial_eval::Settings;
+use truby_runtime::hooks::Hooks;
+use truby_runtime::vm;
+use truby_specializer::heat::{self, Root};
+
+#[derive(Default)]
+struct Jit {
+    options: OnceCell<JitOptions>,
+    /// Made when something first becomes hot. `None` where machine code cannot run.
+    backend: OnceCell<Option<Backend>>,
+    queue: Queue,
+    next_id: Cell<u32>,
+    statistics: Statistics,
+}
+
+fn jit() -> &'static Jit {
+    vm().state()
+}
+
+pub fn hooks() -> Hooks {
+    Hooks {
+        invoke: truby_specializer::invoke,
+        copy_code: truby_ast_nodes::unit::rescope,
+        walk_compiled: truby_deopt::walk_compiled,
+        reify: truby_deopt::reify,
+        read_slot: truby_deopt::read_slot,
+        reify_all: truby_deopt::reify_all,
+        invalidate: truby_deopt::invalidate,
+    }
+}
+
+/// Starts watching for hot code. Call this before any Ruby runs.
+pub fn start(options: &JitOptions) {
+    let options = jit().options.get_or_init(|| options.clone());
+    registry().tracer.format.set(options.trace_deopt.map(|format| match format {
+        TraceFormat::Text => trace::Format::Text,
+        TraceFormat::Json => trace::Format::Json,
+    }));
+    if options.mode() != JitMode::Off && truby_codegen::is_supported() {
+        heat::set_observer(|root| jit().observe(root));
+        vm().safepoints.chores.borrow_mut().push(|| jit().install_finished());
+    }
+}
+
+/// Writes the reports that the options ask for at exit.
+pub fn finish() {
+    registry().tracer.summarize();
+    if jit().options().stats {
+        jit().statistics.write(jit().backend.get().and_then(Option::as_ref).map_or(0, Backend::used));
+    }
+}
+
+impl Jit {
+    fn options(&self) -> &JitOptions {
+        self.options.get_or_init(JitOptions::default)
+    }
+
+    fn observe(&'static self, root: Root) {
+        if policy::is_hot(root, self.options()) {
+            let backend = self.backend.get_or_init(|| Backend::new(self.options(), |root| policy::rewarm(root, jit().options())));
+            if let Some(backend) = backend.as_ref().filter(|_| policy::may_compile(root, self.options())) {
+                self.compile(root, backend);
+            }
+        }
+    }
+
+    fn compile(&'static self, root: Root, backend: &Backend) {
+        let (options, id, start) = (self.options(), self.next_id.replace(self.next_id.get() + 1), Instant::now());
+        backend.free_unused();
+        let explains = options.trace_deopt.is_some() || options.trace_compile;
+        let settings = Settings { interpret_stub: backend.stubs.interpret, forces_exits: options.stress_deopt, explains };
+        let compilation = truby_partial_eval::evaluate(id, root, settings);
+        self.statistics.evaluation.update(|time| time + start.elapsed());
+        report::evaluated(options, root, &compilation);
+        policy::compiling(root, &compilation.inlined, options);
+        registry().announce(Rc::new(compilation.description));
+        let job = backend.job(id, compilation.graph);
+        if options.mode() == JitMode::On { self.queue.submit(job) } else { self.install(job()) }
+    }
+
+    fn install_finished(&self) {
+        self.queue.take_finished().into_iter().for_each(|finished| self.install(finished));
+    }
+
+    fn install(&self, finished: queue::Finished) {
+        self.statistics.generation.update(|time| time + finished.time);
+        let (Some(description), Some(Some(backend))) = (registry().description(finished.id), self.backend.get()) else { return };
+        let placed = finished.result.and_then(|code| Ok((backend.place(&code).ok_or("the code region is full")?, code)));
+        let (address, code): (usize, Compiled) = match placed {
+            Ok(placed) => placed,
+            Err(problem) => {
+                self.statistics.failed(description.root, &problem);
+                return registry().discard(&[finished.id]);
+            }
+        };
+        self.statistics.installed(description.root);
+        report::installed(self.options(), description.root, address, &code);
+        let exits_left = Cell::new(policy::exits_allowed(code.code.len(), self.options()));
+        let (addresses, frame_size) = (address..address + code.code.len(), code.frame_size as usize);
+        registry().install(Installed { description, addresses, frame_size, sites: code.sites, exits_left });
+    }
+}
