@@ -291,6 +291,11 @@ pub trait Machine: Sized {
     fn array_push(&mut self, array: Self::Val, value: Self::Val);
     fn array_truncate(&mut self, array: Self::Val, length: Self::Int);
 
+    /// Whether `value` is known at compile time.
+    fn is_constant(&mut self, _value: Self::Val) -> bool {
+        false
+    }
+
     #[inline(always)]
     fn nil(&mut self) -> Self::Val {
         self.constant(Value::NIL)

@@ -20,6 +20,8 @@ struct Shared {
     /// What a node does first: choose its real action.
     link: OnceCell<Action>,
     copies: OnceCell<&'static Unit>,
+    /// All code that is not the core library's.
+    program: std::cell::RefCell<Vec<&'static Code>>,
 }
 
 /// Tells new nodes how to reach the interpreter.
@@ -61,18 +63,15 @@ impl Unit {
     }
 
     pub fn code(&'static self, outline: Outline, tree: Tree) -> &'static Code {
-        let code = Box::leak(Box::new(Code::new(Box::leak(Box::new(outline)))));
-        set_tree(code, tree);
-        code
+        complete(new_code(Box::leak(Box::new(outline))), tree)
     }
 
     fn copy_code(&'static self, original: &'static Code, split_depth: u8) -> &'static Code {
-        let code = Box::leak(Box::new(Code::new(original.outline)));
+        let code = new_code(original.outline);
         code.split_depth = split_depth;
         code.parent.set(original.parent.get());
         code.owner.set(original.owner.get());
-        set_tree(code, self.copy(tree_of(original), split_depth));
-        code
+        complete(code, self.copy(tree_of(original), split_depth))
     }
 
     /// The same tree as it was before it ever ran.
@@ -125,14 +124,36 @@ pub fn split(code: &'static Code, caller: &Code) -> &'static Code {
     copy(code, caller.split_depth + 1, code.scope())
 }
 
-/// How many nodes of `code` have run, which is about what compiling it costs.
-pub fn size_in_use(code: &Code) -> usize {
-    let (mut pending, mut count) = (vec![tree_of(code)], 0);
+fn for_each_node_in_use(code: &Code, mut visit: impl FnMut(Tree)) {
+    let mut pending = vec![tree_of(code)];
     while let Some(node) = pending.pop() {
         if !std::ptr::fn_addr_eq(node.action.get(), first_action as Action) {
-            count += 1;
+            visit(node);
             pending.extend(node.kind.children());
         }
     }
+}
+
+/// How many nodes of `code` have run, which is about what compiling it costs.
+pub fn size_in_use(code: &Code) -> usize {
+    let mut count = 0;
+    for_each_node_in_use(code, |_| count += 1);
     count
+}
+
+/// Visits every node that has run and is not the core library's.
+pub fn for_each_program_node_in_use(mut visit: impl FnMut(Tree)) {
+    vm().state::<Shared>().program.borrow().iter().for_each(|code| for_each_node_in_use(code, &mut visit));
+}
+
+fn new_code(outline: &'static Outline) -> &'static mut Code {
+    Box::leak(Box::new(Code::new(outline)))
+}
+
+fn complete(code: &'static Code, tree: Tree) -> &'static Code {
+    set_tree(code, tree);
+    if !code.source.is_core {
+        vm().state::<Shared>().program.borrow_mut().push(code);
+    }
+    code
 }

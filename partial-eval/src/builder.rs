@@ -121,6 +121,10 @@ impl Builder {
         self.floating(Op::Constant { bits: number.to_bits() as i64, kind: Type::Float })
     }
 
+    pub fn test_of(&self, value: ValueId) -> Option<Check> {
+        self.info[value.0 as usize].test
+    }
+
     pub fn context(&mut self) -> ValueId {
         self.floating(Op::Context)
     }

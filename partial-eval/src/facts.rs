@@ -276,7 +276,7 @@ impl Evaluator {
             return Bool::Known(a == b);
         }
         if let (Val::Tagged(id), Some(constant)) = (a, y) {
-            match self.info(id).test {
+            match self.builder.test_of(id) {
                 Some(check) if constant == Value::TRUE => return self.retest(check),
                 Some(check) if constant == Value::FALSE => return !self.retest(check),
                 Some(_) => return Bool::Known(false),
@@ -299,7 +299,7 @@ impl Evaluator {
             return Bool::Known(key != Value::NIL.class_key() && key != Value::FALSE.class_key());
         }
         let id = self.tagged(value);
-        match self.info(id).test {
+        match self.builder.test_of(id) {
             Some(check) => self.retest(check),
             None if matches!(self.test_constant(Test::NoBits, id, 7), Bool::Known(true)) => Bool::Known(true),
             None => self.test(Test::Truthy, id, id),

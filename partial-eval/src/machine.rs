@@ -156,6 +156,10 @@ impl Machine for Evaluator {
         self.known(value)
     }
 
+    fn is_constant(&mut self, value: Val) -> bool {
+        self.as_constant(value).is_some()
+    }
+
     fn identical(&mut self, a: Val, b: Val) -> Bool {
         self.same(a, b)
     }

@@ -33,4 +33,6 @@ pub struct Hooks {
     pub reify_all: fn(usize),
     /// Throws away the compiled code with these ids, since what is described no longer holds.
     pub invalidate: fn(&[u32], &str),
+    /// Tracing has been switched on or off.
+    pub tracing_changed: fn(bool),
 }

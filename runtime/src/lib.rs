@@ -26,6 +26,7 @@ pub mod primitive;
 pub mod safepoint;
 pub mod shape;
 pub mod stack;
+pub mod trace;
 pub mod unwind;
 pub mod value;
 pub mod vm;

@@ -39,6 +39,7 @@ pub struct Vm {
     pub pending: Cell<Pending>,
     /// `$!` of the running fiber.
     pub error_info: Cell<Value>,
+    pub is_tracing: Cell<bool>,
     pub hooks: Hooks,
     /// Calls compiled code from Rust. Set before there is any.
     pub enter_compiled: Cell<Option<EnterCompiled>>,
@@ -86,6 +87,7 @@ pub fn boot(hooks: Hooks) {
         stack_base: Cell::new(0),
         pending: Cell::new(Pending::Nothing),
         error_info: Cell::new(Value::NIL),
+        is_tracing: Cell::new(false),
         hooks,
         enter_compiled: Cell::new(None),
         collector: Collector::default(),

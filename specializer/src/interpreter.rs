@@ -38,7 +38,7 @@ pub(crate) fn resume_call<T: Trail>(trail: T) -> Option<Result> {
                     trail.next();
                     Cx::assume().poll()?;
                 }
-                machine.run(tree_of(env.code()))
+                crate::tracing::leave(frame, machine.run(tree_of(env.code())))
             })
         }
         _ => unreachable!("the trail fits the tree"),

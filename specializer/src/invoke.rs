@@ -1,6 +1,6 @@
 //! Starting a run of some code, in whichever tier it is in.
 
-use crate::heat;
+use crate::{heat, tracing};
 use std::mem::MaybeUninit;
 use truby_ast_nodes::node::{Loop, tree_of};
 use truby_runtime::frame::Frame;
@@ -34,8 +34,11 @@ pub fn interpret(code: &'static Code, fixed: &[Value; 4], parameters: &[Value]) 
     };
     Frame::enter(env, |frame| {
         Cx::assume().poll()?;
+        if vm().is_tracing.get() {
+            tracing::entered(frame)?;
+        }
         let tree = tree_of(code);
-        (tree.action.get())(frame, tree)
+        tracing::leave(frame, (tree.action.get())(frame, tree))
     })
 }
 

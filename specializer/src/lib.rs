@@ -6,6 +6,7 @@ pub mod heat;
 mod interpreter;
 mod invoke;
 mod rewrite;
+pub mod tracing;
 pub mod trail;
 
 pub use dynamic::invoke;

@@ -4,6 +4,7 @@
 //! arguments, the one case of an intrinsic that it has seen. When that does not apply, it takes the general path.
 
 use crate::interpreter::Interpreter;
+use crate::tracing;
 use truby_ast_nodes::cache::ANY;
 use truby_ast_nodes::intrinsics::{Case, Visitor};
 use truby_ast_nodes::node::{Action, Slot};
@@ -40,6 +41,10 @@ macro_rules! by_pattern {
 
 /// The first action of every node.
 pub(crate) fn link(frame: &Frame, node: Tree) -> Result {
+    if tracing::applies(frame, node) {
+        node.action.set(tracing::traced);
+        return tracing::traced(frame, node);
+    }
     match node.kind {
         Kind::Literal(value) if !value.is_pointer() => node.shortcut.set(value.bits()),
         Kind::Read(Slot { depth: 0, index }) => node.shortcut.set(u64::from(index) * 8),
@@ -88,7 +93,7 @@ fn general_action(node: Tree) -> Action {
 
 #[cold]
 #[inline(never)]
-fn run_generally(frame: &Frame, node: Tree) -> Result {
+pub(crate) fn run_generally(frame: &Frame, node: Tree) -> Result {
     general_action(node)(frame, node)
 }
 
@@ -202,7 +207,7 @@ fn quick<W: Way>(frame: &Frame, node: Tree) -> Result {
 fn call_generally(frame: &Frame, node: Tree, receiver: Value, values: &[Value], block: Value) -> Result {
     let Kind::Call(call) = &node.kind else { unreachable!() };
     if call.caches.linked.get().is_some_and(|entry| !entry.is_valid()) {
-        node.action.set(specialize_call);
+        node.action.set(link);
     }
     frame.line.set(node.line);
     call::perform(&mut Interpreter::on(frame), call, receiver, values, block)

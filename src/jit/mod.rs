@@ -17,6 +17,7 @@ use std::time::Instant;
 use truby_codegen::Compiled;
 use truby_deopt::{Installed, registry, trace};
 use truby_partial_eval::Settings;
+use truby_runtime::fork::ForkHandlers;
 use truby_runtime::hooks::Hooks;
 use truby_runtime::vm;
 use truby_specializer::heat::{self, Root};
@@ -44,6 +45,12 @@ pub fn hooks() -> Hooks {
         read_slot: truby_deopt::read_slot,
         reify_all: truby_deopt::reify_all,
         invalidate: truby_deopt::invalidate,
+        tracing_changed: |enabled| {
+            truby_specializer::tracing::relink();
+            if enabled {
+                truby_deopt::invalidate(&registry().ids(), "tracing was switched on");
+            }
+        },
     }
 }
 
@@ -57,6 +64,7 @@ pub fn start(options: &JitOptions) {
     if options.mode() != JitMode::Off && truby_codegen::is_supported() {
         heat::set_observer(|root| jit().observe(root));
         vm().safepoints.chores.borrow_mut().push(|| jit().install_finished());
+        vm().state::<ForkHandlers>().before.borrow_mut().push(|| jit().queue.quiesce());
     }
 }
 
@@ -64,7 +72,7 @@ pub fn start(options: &JitOptions) {
 pub fn finish() {
     registry().tracer.summarize();
     if jit().options().stats {
-        jit().statistics.write(jit().backend.get().and_then(Option::as_ref).map_or(0, Backend::used));
+        jit().statistics.write(jit().code_bytes());
     }
 }
 
@@ -73,8 +81,14 @@ impl Jit {
         self.options.get_or_init(JitOptions::default)
     }
 
+    fn code_bytes(&self) -> usize {
+        self.backend.get().and_then(Option::as_ref).map_or(0, Backend::used)
+    }
+
     fn observe(&'static self, root: Root) {
-        if policy::is_hot(root, self.options()) {
+        if vm().is_tracing.get() {
+            policy::postpone(root, self.options());
+        } else if policy::is_hot(root, self.options()) {
             let backend = self.backend.get_or_init(|| Backend::new(self.options(), |root| policy::rewarm(root, jit().options())));
             if let Some(backend) = backend.as_ref().filter(|_| policy::may_compile(root, self.options())) {
                 self.compile(root, backend);

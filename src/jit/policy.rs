@@ -27,6 +27,10 @@ pub fn is_hot(root: Root, options: &JitOptions) -> bool {
     is_hot
 }
 
+pub fn postpone(root: Root, options: &JitOptions) {
+    root.tier().due.set(root.tier().heat.get().saturating_add(threshold(options)));
+}
+
 pub fn may_compile(root: Root, options: &JitOptions) -> bool {
     let is_chosen = options.only.as_ref().is_none_or(|pattern| Subject::Code(root.code()).label().contains(pattern));
     is_chosen && (matches!(root, Root::Loop(..)) || truby_partial_eval::can_take_parameters(root.code()))

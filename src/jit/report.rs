@@ -64,20 +64,24 @@ impl Statistics {
         self.failures.borrow_mut().push(format!("{}: {problem}", title(root)));
     }
 
-    pub fn write(&self, code_bytes: usize) {
+    pub fn counts(&self, code_bytes: usize) -> [(&'static str, u64); 7] {
         let counters = &registry().tracer.counters;
-        let rows = [
-            ("compiled methods and blocks", self.methods.get().to_string()),
-            ("compiled loops", self.loops.get().to_string()),
-            ("failed compilations", self.failures.borrow().len().to_string()),
-            ("exits", counters.exits.get().to_string()),
-            ("invalidations", counters.invalidations.get().to_string()),
-            ("diverted frames", counters.diverted.get().to_string()),
-            ("code bytes", code_bytes.to_string()),
-            ("partial evaluation ms", format!("{:.1}", self.evaluation.get().as_secs_f64() * 1000.0)),
-            ("code generation ms", format!("{:.1}", self.generation.get().as_secs_f64() * 1000.0)),
-        ];
-        rows.iter().for_each(|(name, figure)| tell(&format!("{name:<28}{figure:>10}")));
+        [
+            ("compiled_methods", self.methods.get()),
+            ("compiled_loops", self.loops.get()),
+            ("failed_compilations", self.failures.borrow().len() as u64),
+            ("exits", counters.exits.get()),
+            ("invalidations", counters.invalidations.get()),
+            ("diverted_frames", counters.diverted.get()),
+            ("code_bytes", code_bytes as u64),
+        ]
+    }
+
+    pub fn write(&self, code_bytes: usize) {
+        self.counts(code_bytes).iter().for_each(|(name, count)| tell(&format!("{name:<22}{count:>10}")));
+        for (name, time) in [("evaluation_ms", &self.evaluation), ("code_generation_ms", &self.generation)] {
+            tell(&format!("{name:<22}{:>10.1}", time.get().as_secs_f64() * 1000.0));
+        }
         self.failures.borrow().iter().for_each(|failure| tell(&format!("failed: {failure}")));
     }
 }

@@ -23,6 +23,11 @@ case!(Identical(m, this, other) {
 
 case!(Nothing(m, _) { Some(m.nil()) });
 
+case!(IsConstant(m, _, value) {
+    let is_constant = m.is_constant(value);
+    Some(m.constant(is_constant.into()))
+});
+
 /// The direct instances of one built-in class.
 pub trait Instances {
     const KEY: u32;

@@ -96,6 +96,7 @@ intrinsics! {
         IsNil ["Kernel#nil?", "NilClass#nil?"] Universal => object::IsNil;
         Identical ["BasicObject#==", "BasicObject#equal?", "Kernel#eql?", "Symbol#==", "Symbol#===", "Module#==", "NilClass#===", "TrueClass#===", "FalseClass#==="] Any => object::Identical;
         Initialize ["BasicObject#initialize"] Any => object::Nothing;
+        IsConstant ["Truby.constant?"] Any => object::IsConstant;
         ToBlock ["Primitive.to_block"] Any => object::Given<object::Procs>, object::Given<object::Nil>;
         ToArray ["Primitive.destructure", "Primitive.splat"] Any => object::Given<object::Arrays>;
         ToHash ["Primitive.double_splat"] Any => object::Given<object::Hashes>;

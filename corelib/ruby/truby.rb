@@ -1,0 +1,3 @@
+# What tests can ask about the compiler. The methods are primitives of the `truby` binary.
+module Truby
+end
