@@ -40,3 +40,4 @@ mod system;
 mod thread;
 pub mod time;
 pub mod warning;
+mod trace_point;

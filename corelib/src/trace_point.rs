@@ -1,6 +1,8 @@
 //! The switch under `TracePoint` and `set_trace_func`.
 
-use truby_runtime::{Cx, Result, Symbol, Value, primitive, trace};
+use crate::language::binding::Binding;
+use truby_runtime::convert::Exact;
+use truby_runtime::{Code, Cx, Env, Gc, Method, Proc, Result, Symbol, Value, builtin, env, primitive, sym, trace};
 
 #[primitive("Primitive.set_tracing")]
 fn set_tracing(_: Cx, enabled: bool) {
@@ -11,4 +13,27 @@ fn set_tracing(_: Cx, enabled: bool) {
 #[primitive("Primitive.report_event")]
 fn report_event(cx: Cx, event: Symbol, value: Value) -> Result<()> {
     if truby_runtime::vm().is_tracing.get() { cx.report_event(event, value, None) } else { Ok(()) }
+}
+
+#[primitive("Primitive.binding_at")]
+fn binding_at(Exact(env): Exact<Env>, line: i64) -> Gc<Binding> {
+    Binding::create(env, env.code().source, line as i32)
+}
+
+/// A Proc for the block that is running in `env`.
+#[primitive("Primitive.block_of")]
+fn block_of(Exact(env): Exact<Env>) -> Option<Proc> {
+    env.parent().map(|parent| Proc::new(builtin::PROC, env.code(), parent, env.get(env::BLOCK).is_truthy()))
+}
+
+/// The code of a Proc, Method or UnboundMethod that the program wrote.
+#[primitive("Primitive.code_of_callable")]
+fn code_of_callable(callable: Value) -> Option<Value> {
+    let of_method = || callable.field(sym!("%entry"))?.cast::<Method>()?.code();
+    callable.cast().map(Proc::code).or_else(of_method).filter(|code| !code.source.is_core).map(Code::to_value)
+}
+
+#[primitive("Primitive.runs_inside?")]
+fn runs_inside(Exact(env): Exact<Env>, target: Gc<&'static Code>) -> bool {
+    env.code().nesting().any(|code| std::ptr::eq(code.outline, target.outline))
 }

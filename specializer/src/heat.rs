@@ -57,7 +57,7 @@ fn warm(tier: &Tier) -> bool {
 fn report(root: Root) -> bool {
     match vm().state::<Watch>().0.get() {
         Some(observer) => observer(root),
-        None => root.tier().due.set(u32::MAX),
+        None => root.tier().due.update(|due| due.saturating_add(1000)),
     }
     root.tier().compiled.get() != 0
 }

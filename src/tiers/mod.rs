@@ -6,7 +6,7 @@ mod queue;
 mod report;
 mod support;
 
-use crate::options::{JitMode, JitOptions, TraceFormat};
+use truby::options::{JitMode, JitOptions, TraceFormat};
 use backend::Backend;
 use once_cell::unsync::OnceCell;
 use queue::Queue;
@@ -54,13 +54,16 @@ pub fn hooks() -> Hooks {
     }
 }
 
-/// Starts watching for hot code. Call this before any Ruby runs.
+/// Starts watching for hot code. Call this once the core has loaded.
 pub fn start(options: &JitOptions) {
     let options = jit().options.get_or_init(|| options.clone());
     registry().tracer.format.set(options.trace_deopt.map(|format| match format {
         TraceFormat::Text => trace::Format::Text,
         TraceFormat::Json => trace::Format::Json,
     }));
+    if options.stress_gc {
+        truby_runtime::gc::stress();
+    }
     if options.mode() != JitMode::Off && truby_codegen::is_supported() {
         heat::set_observer(|root| jit().observe(root));
         vm().safepoints.chores.borrow_mut().push(|| jit().install_finished());

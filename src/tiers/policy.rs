@@ -1,6 +1,6 @@
 //! When to compile, and when to compile again.
 
-use crate::options::{JitMode, JitOptions};
+use truby::options::{JitMode, JitOptions};
 use truby_runtime::backtrace::Subject;
 use truby_runtime::{Code, frame};
 use truby_specializer::heat::Root;

@@ -1,6 +1,6 @@
 //! What the compiler tells on request: `--trace-compile`, `--dump`, `--jit-stats` and `--perf-map`.
 
-use crate::options::JitOptions;
+use truby::options::JitOptions;
 use std::cell::{Cell, RefCell};
 use std::io::Write;
 use std::time::Duration;

@@ -1,7 +1,7 @@
 //! The code region, and the routines of the runtime that compiled code is given.
 
 use super::queue::Finished;
-use crate::options::JitOptions;
+use truby::options::JitOptions;
 use std::cell::RefCell;
 use std::time::Instant;
 use truby_codegen::{CodeRegion, Compiled, Stubs};
