@@ -39,5 +39,5 @@ pub mod symbol;
 mod system;
 mod thread;
 pub mod time;
-pub mod warning;
 mod trace_point;
+pub mod warning;

@@ -60,11 +60,15 @@ pub extern "C" fn exit(registers: &SavedRegisters) -> usize {
             is_failure = true;
         }
         Purpose::Call(_) => {
-            tracer.left(&activation, Reason::Exception, || "assumed that the call returns, saw an exception or a jump".into());
+            tracer.left(&activation, Reason::Exception, || {
+                "assumed that the call returns, saw an exception or a jump".into()
+            });
             is_failure = true;
         }
         Purpose::Poll if registry().is_live(&activation.code) => {
-            tracer.left(&activation, Reason::Interrupt, || "another thread, a signal or a full stack needed the interpreter".into());
+            tracer.left(&activation, Reason::Interrupt, || {
+                "another thread, a signal or a full stack needed the interpreter".into()
+            });
         }
         Purpose::Poll => {}
         ref forced => {

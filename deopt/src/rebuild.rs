@@ -69,7 +69,9 @@ impl<'a> Reader<'a> {
         let nils = vec![Value::NIL; object.fields.len()];
         let made: Value = match object.layout {
             Layout::Env(code) => Env::new(code, [Value::NIL; 4], &[]).into(),
-            Layout::Proc(code, is_lambda) => Proc::new(builtin::PROC, code, Env::new(code, [Value::NIL; 4], &[]), is_lambda).into(),
+            Layout::Proc(code, is_lambda) => {
+                Proc::new(builtin::PROC, code, Env::new(code, [Value::NIL; 4], &[]), is_lambda).into()
+            }
             Layout::Object { header, capacity } => raw::allocate(&[header], 8 + capacity * 8),
             Layout::Array => Array::from_slice(&nils).into(),
             Layout::Hash(keys) => Hash::of_symbols(keys, &nils).into(),

@@ -36,7 +36,8 @@ pub struct Installed {
 impl Installed {
     pub(crate) fn site(&self, return_address: usize) -> (&Site, &State) {
         let offset = (return_address - self.addresses.start) as u32;
-        let site = &self.sites[self.sites.binary_search_by_key(&offset, |site| site.return_offset).expect("a call has a site")];
+        let site = &self.sites
+            [self.sites.binary_search_by_key(&offset, |site| site.return_offset).expect("a call has a site")];
         (site, self.description.states[site.state.0 as usize].as_ref().expect("a site that is met has a state"))
     }
 }
@@ -81,7 +82,10 @@ impl Roots for Registry {
         if tracer.is_full() {
             known.values().for_each(|(description, _)| tracer.mark_all(&description.constants));
         } else {
-            young.iter().filter_map(|id| known.get(id)).for_each(|(description, _)| tracer.mark_all(&description.constants));
+            young
+                .iter()
+                .filter_map(|id| known.get(id))
+                .for_each(|(description, _)| tracer.mark_all(&description.constants));
         }
         self.diverted.borrow().values().for_each(|frame| frame.trace(tracer));
     }
@@ -146,13 +150,20 @@ impl Registry {
     /// The addresses of discarded code. Call this only from the interpreter, when nothing can return there.
     pub fn take_unused(&self) -> Vec<Range<usize>> {
         let mut by_address = self.by_address.borrow_mut();
-        self.discarded.take().iter().filter_map(|address| by_address.remove(address)).map(|code| code.addresses.clone()).collect()
+        self.discarded
+            .take()
+            .iter()
+            .filter_map(|address| by_address.remove(address))
+            .map(|code| code.addresses.clone())
+            .collect()
     }
 }
 
 /// Throws away the code that relied on what `cause` ended.
 pub fn invalidate(ids: &[u32], cause: &str) {
     let registry = registry();
-    ids.iter().filter_map(|&id| registry.description(id)).for_each(|description| registry.tracer.invalidated(description.root, cause));
+    ids.iter()
+        .filter_map(|&id| registry.description(id))
+        .for_each(|description| registry.tracer.invalidated(description.root, cause));
     registry.discard(ids);
 }

@@ -28,7 +28,10 @@ pub enum Layout {
     Env(&'static Code),
     /// The one field is the environment.
     Proc(&'static Code, bool),
-    Object { header: u64, capacity: usize },
+    Object {
+        header: u64,
+        capacity: usize,
+    },
     Array,
     /// The fields are the values for these symbols.
     Hash(&'static [Value]),
@@ -152,6 +155,8 @@ pub struct State {
 impl State {
     /// The frames with their lines, innermost first.
     pub fn frames(&self) -> impl Iterator<Item = (&Inlined, i32)> {
-        std::iter::successors(Some((&*self.frame, self.line)), |(frame, _)| frame.caller.as_ref().map(|(caller, line)| (&**caller, *line)))
+        std::iter::successors(Some((&*self.frame, self.line)), |(frame, _)| {
+            frame.caller.as_ref().map(|(caller, line)| (&**caller, *line))
+        })
     }
 }

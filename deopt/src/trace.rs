@@ -85,17 +85,25 @@ fn describe(reason: Reason, value: Value) -> String {
         Reason::Type => value.dispatch_class().to_string(),
         Reason::Shape if value.is_frozen() => format!("a frozen {}", value.class()),
         Reason::Shape => {
-            let names: Vec<String> = value.fields().iter().filter(|field| !field.0.is_internal()).map(|field| field.0.to_string()).collect();
+            let names: Vec<String> =
+                value.fields().iter().filter(|field| !field.0.is_internal()).map(|field| field.0.to_string()).collect();
             format!("{} with [{}]", value.class(), names.join(", "))
         }
-        _ if let Some(block) = value.cast::<Proc>() => format!("the block at {}:{}", block.code().source.path, block.code().line),
+        _ if let Some(block) = value.cast::<Proc>() => {
+            format!("the block at {}:{}", block.code().source.path, block.code().line)
+        }
         _ if let Some(array) = value.cast::<Array>() => format!("an Array of {}", array.len()),
         _ => format!("{value:?}"),
     }
 }
 
 impl Tracer {
-    pub(crate) fn failed(&self, activation: &Activation, speculation: &Speculation, subject: impl FnOnce() -> Option<Value>) {
+    pub(crate) fn failed(
+        &self,
+        activation: &Activation,
+        speculation: &Speculation,
+        subject: impl FnOnce() -> Option<Value>,
+    ) {
         self.left(activation, speculation.reason, || match (subject(), speculation.reason) {
             (Some(value), reason) => format!("assumed {}, saw {}", speculation.assumed, describe(reason, value)),
             (None, Reason::Overflow) => format!("assumed {}, saw an overflow", speculation.assumed),
@@ -132,7 +140,8 @@ impl Tracer {
         *count += 1;
         // Repeats are folded: an event is written the 1st, 10th and 100th time, and so on.
         if 10u64.pow(count.ilog10()) == *count {
-            let text = if self.format.get() == Some(Format::Json) { event.to_json(*count) } else { event.to_text(*count) };
+            let text =
+                if self.format.get() == Some(Format::Json) { event.to_json(*count) } else { event.to_text(*count) };
             let _ = writeln!(std::io::stderr(), "{text}");
         }
     }
@@ -146,11 +155,17 @@ impl Tracer {
         let mut ranked: Vec<_> = seen.values().collect();
         ranked.sort_by_key(|(_, count)| std::cmp::Reverse(*count));
         let total: u64 = ranked.iter().map(|(_, count)| count).sum();
-        let mut text = format!("deopt summary: {total} in all, at {} site{}\n", ranked.len(), if ranked.len() == 1 { "" } else { "s" });
+        let mut text = format!(
+            "deopt summary: {total} in all, at {} site{}\n",
+            ranked.len(),
+            if ranked.len() == 1 { "" } else { "s" }
+        );
         for (event, count) in ranked.into_iter().take(SUMMARY_SITES) {
             text += &format!("{count:>8}  {}: {}\n", event.place, event.detail);
             let source = std::fs::read(&event.place.file).unwrap_or_default();
-            if let Some(line) = String::from_utf8_lossy(&source).lines().nth((event.place.line as usize).wrapping_sub(1)) {
+            if let Some(line) =
+                String::from_utf8_lossy(&source).lines().nth((event.place.line as usize).wrapping_sub(1))
+            {
                 text += &format!("{:>8}  | {}\n", "", line.trim());
             }
         }
@@ -165,7 +180,8 @@ impl Event {
             return format!("{head} ({count} times so far)");
         }
         let inlined = self.frames.iter().enumerate().filter(|&(index, frame)| index > 0 || *frame != self.place);
-        let chain = inlined.map(|(index, frame)| format!("\n    {} {frame}", if index == 0 { "inside" } else { "inlined into" }));
+        let chain = inlined
+            .map(|(index, frame)| format!("\n    {} {frame}", if index == 0 { "inside" } else { "inlined into" }));
         let cause = self.cause.iter().map(|cause| format!("\n    caused by {cause}"));
         [head].into_iter().chain(chain).chain(cause).collect()
     }

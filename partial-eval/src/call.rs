@@ -12,7 +12,14 @@ use truby_runtime::vm::{REGISTER_ARGUMENTS, SPILLED_ARGUMENTS, SPILLED_ARGUMENTS
 use truby_runtime::{Code, Cx, Value};
 use truby_specializer::trail::Step;
 
-extern "C" fn run_routine<R: Routine>(routine: &R, count: usize, a: Value, b: Value, c: Value, rest: *const Value) -> Option<Value> {
+extern "C" fn run_routine<R: Routine>(
+    routine: &R,
+    count: usize,
+    a: Value,
+    b: Value,
+    c: Value,
+    rest: *const Value,
+) -> Option<Value> {
     // SAFETY: compiled code passes the address and number of values that it has just stored.
     routine.run(Cx::assume(), [a, b, c], unsafe { std::slice::from_raw_parts(rest, count) }).ok()
 }
@@ -58,11 +65,19 @@ impl Evaluator {
         }
         let mut operands = self.all_tagged(fixed.iter().chain(parameters));
         if !can_take_parameters(code) {
-            return self.call_runtime(interpret as *const () as usize, &[code as *const Code as i64, operands.len() as i64], &[], operands);
+            return self.call_runtime(
+                interpret as *const () as usize,
+                &[code as *const Code as i64, operands.len() as i64],
+                &[],
+                operands,
+            );
         }
         let context = self.builder.context();
         for (index, value) in operands.split_off(operands.len().min(REGISTER_ARGUMENTS)).into_iter().enumerate() {
-            self.emit(Op::Store { width: Width::Word, offset: (SPILLED_ARGUMENTS_OFFSET + index * 8) as i32 }, &[value, context]);
+            self.emit(
+                Op::Store { width: Width::Word, offset: (SPILLED_ARGUMENTS_OFFSET + index * 8) as i32 },
+                &[value, context],
+            );
         }
         if code.tier.entry.get() == 0 {
             code.tier.entry.set(self.settings.interpret_stub);
@@ -75,7 +90,11 @@ impl Evaluator {
         let env = self.new_env(code, fixed, parameters);
         let trail = self.trail_in_call(Step::Frame(env));
         let frame = Rc::new(Inlined { code, env, caller: Some((self.frame.clone(), self.line)) });
-        let outer = (std::mem::replace(&mut self.trail, trail), std::mem::replace(&mut self.frame, frame), std::mem::take(&mut self.afters));
+        let outer = (
+            std::mem::replace(&mut self.trail, trail),
+            std::mem::replace(&mut self.frame, frame),
+            std::mem::take(&mut self.afters),
+        );
         self.tail(tree_of(code));
         (self.trail, self.frame, self.afters) = outer;
     }
@@ -84,27 +103,50 @@ impl Evaluator {
         values.into_iter().map(|&value| self.tagged(value)).collect()
     }
 
-    pub fn call_primitive(&mut self, primitive: &'static Primitive, receiver: Val, arguments: &[Val], keywords: bool, block: Val) {
+    pub fn call_primitive(
+        &mut self,
+        primitive: &'static Primitive,
+        receiver: Val,
+        arguments: &[Val],
+        keywords: bool,
+        block: Val,
+    ) {
         let mut operands = self.all_tagged([receiver, block].iter().chain(arguments));
         operands.insert(2, self.builder.word(primitive::shape(arguments.len(), keywords) as i64));
-        let op = |on_unwind| Op::CallRuntime { address: primitive.entry as usize, direct: 3, reenters: primitive.reenters, on_unwind };
+        let op = |on_unwind| Op::CallRuntime {
+            address: primitive.entry as usize,
+            direct: 3,
+            reenters: primitive.reenters,
+            on_unwind,
+        };
         self.call_out(Some(primitive), op, &operands);
     }
 
     pub fn call_routine<R: Routine>(&mut self, routine: &'static R, fixed: [Val; 3], rest: &[Val]) {
         let (fixed, rest) = (self.all_tagged(&fixed), self.all_tagged(rest));
-        self.call_runtime(run_routine::<R> as *const () as usize, &[routine as *const R as i64, rest.len() as i64], &fixed, rest);
+        self.call_runtime(
+            run_routine::<R> as *const () as usize,
+            &[routine as *const R as i64, rest.len() as i64],
+            &fixed,
+            rest,
+        );
     }
 
     fn call_runtime(&mut self, address: usize, constants: &[i64], direct: &[ValueId], rest: Vec<ValueId>) {
-        let mut operands: Vec<ValueId> = constants.iter().map(|&bits| self.builder.word(bits)).chain(direct.iter().copied()).collect();
+        let mut operands: Vec<ValueId> =
+            constants.iter().map(|&bits| self.builder.word(bits)).chain(direct.iter().copied()).collect();
         let direct = operands.len() as u8;
         operands.extend(rest);
         self.call_out(None, |on_unwind| Op::CallRuntime { address, direct, reenters: true, on_unwind }, &operands);
     }
 
     /// Ends the action with a call, after which nothing is known of memory.
-    fn call_out(&mut self, primitive: Option<&'static Primitive>, op: impl FnOnce(OnUnwind) -> Op, operands: &[ValueId]) {
+    fn call_out(
+        &mut self,
+        primitive: Option<&'static Primitive>,
+        op: impl FnOnce(OnUnwind) -> Op,
+        operands: &[ValueId],
+    ) {
         let (trail, on_unwind) = (self.trail_in_call(Step::Called), self.on_unwind());
         let state = self.state(trail.clone(), Purpose::Call(primitive));
         let result = self.emit_with(op(on_unwind), operands, Some(state));

@@ -86,7 +86,8 @@ impl Evaluator {
         };
         let [no, yes] = [(false, 1.0 - likelihood), (true, likelihood)].map(|(truth, share)| {
             let frequency = path.frequency * share;
-            let mut side = Path { block: self.builder.add_block(Some(path.block), frequency), frequency, ..path.clone() };
+            let mut side =
+                Path { block: self.builder.add_block(Some(path.block), frequency), frequency, ..path.clone() };
             self.on_path(&mut side, |this| this.learn(with_truth(check, truth)));
             side
         });
@@ -95,7 +96,12 @@ impl Evaluator {
     }
 
     /// As [`Evaluator::split`], but a way that `profile` has not seen deoptimizes, with the step that `seen` gives.
-    pub fn split_as_profiled(&mut self, test: Bool, profile: &BranchProfile, step: impl Fn(bool) -> Option<Step<Val>>) -> [Option<Path>; 2] {
+    pub fn split_as_profiled(
+        &mut self,
+        test: Bool,
+        profile: &BranchProfile,
+        step: impl Fn(bool) -> Option<Step<Val>>,
+    ) -> [Option<Path>; 2] {
         let unseen = [false, true].into_iter().find(|&way| profile.count(way) == 0);
         let (Some(unseen), Bool::Check(_)) = (unseen, test) else { return self.split(test, likelihood(profile)) };
         let outer = self.trail.clone();

@@ -166,6 +166,12 @@ impl Evaluator {
         }
         let (constants, assumptions) = (self.constants.into_iter().collect(), self.assumptions.into_values().collect());
         let description = Description { id, root, states: self.states, constants, assumptions };
-        Compilation { size: self.builder.size, graph: self.builder.graph, description, inlined: self.inlined, decisions: self.decisions }
+        Compilation {
+            size: self.builder.size,
+            graph: self.builder.graph,
+            description,
+            inlined: self.inlined,
+            decisions: self.decisions,
+        }
     }
 }

@@ -71,7 +71,9 @@ impl Evaluator {
             _ => None,
         };
         let check = Check { condition: Condition { test, negated: false }, operands: [a, b] };
-        answer.or_else(|| self.recall(Topic::Truth(test, [a, b])).map(|truth| truth != 0)).map_or(Bool::Check(check), Bool::Known)
+        answer
+            .or_else(|| self.recall(Topic::Truth(test, [a, b])).map(|truth| truth != 0))
+            .map_or(Bool::Check(check), Bool::Known)
     }
 
     /// `test` again, with what has been learnt since it was made.
@@ -98,7 +100,10 @@ impl Evaluator {
     /// Notes that `check` holds from here on.
     pub fn learn(&mut self, Check { condition: Condition { test, negated }, operands: [a, b] }: Check) {
         if let Test::Header { offset, expected, .. } = test {
-            return if negated {} else { self.learn_header(a, offset as usize, expected) };
+            return if negated {
+            } else {
+                self.learn_header(a, offset as usize, expected)
+            };
         }
         self.record(Topic::Truth(test, [a, b]), i64::from(!negated));
         let (x, y) = (self.range(a), self.range(b));
@@ -172,7 +177,9 @@ impl Evaluator {
     pub fn as_constant(&mut self, value: Val) -> Option<Value> {
         match self.resolve(value) {
             Val::Constant(constant) => Some(constant),
-            Val::Integer(id) => self.range(id).single().filter(|&n| Range::of(n).is_within(Range::FIXNUM)).map(Value::fixnum),
+            Val::Integer(id) => {
+                self.range(id).single().filter(|&n| Range::of(n).is_within(Range::FIXNUM)).map(Value::fixnum)
+            }
             Val::Tagged(id) if self.info(id).has_facts => {
                 // SAFETY: a tagged word was compared with these bits, which are those of a constant that is kept.
                 self.recall(Topic::Bits(id)).map(|bits| unsafe { Value::from_bits(bits as u64) })
@@ -280,7 +287,9 @@ impl Evaluator {
                 Some(check) if constant == Value::TRUE => return self.retest(check),
                 Some(check) if constant == Value::FALSE => return !self.retest(check),
                 Some(_) => return Bool::Known(false),
-                None if !constant.is_truthy() && matches!(self.test(Test::Truthy, id, id), Bool::Known(true)) => return Bool::Known(false),
+                None if !constant.is_truthy() && matches!(self.test(Test::Truthy, id, id), Bool::Known(true)) => {
+                    return Bool::Known(false);
+                }
                 None => {}
             }
         }

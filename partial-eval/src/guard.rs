@@ -47,7 +47,14 @@ impl Evaluator {
         }
         values.sort_unstable();
         values.dedup();
-        self.states.push(Some(State { purpose, trail, objects, frame: self.frame.clone(), line: self.line, values: values[..].into() }));
+        self.states.push(Some(State {
+            purpose,
+            trail,
+            objects,
+            frame: self.frame.clone(),
+            line: self.line,
+            values: values[..].into(),
+        }));
         self.builder.graph.add_state(values)
     }
 
@@ -111,12 +118,14 @@ impl Evaluator {
         if !self.settings.forces_exits {
             return;
         }
-        let [address, zero, one] = [vm().state::<Forcing>().countdown.as_ptr() as i64, 0, 1].map(|bits| self.builder.word(bits));
+        let [address, zero, one] =
+            [vm().state::<Forcing>().countdown.as_ptr() as i64, 0, 1].map(|bits| self.builder.word(bits));
         let count = self.emit(Op::Load { width: Width::Word, offset: 0 }, &[address]);
         let less = self.emit(Op::Sub, &[count, one]);
         self.emit(Op::Store { width: Width::Word, offset: 0 }, &[less, address]);
         let Bool::Check(check) = self.test(Test::Less, zero, count) else { return };
-        let state = self.state(trail, result.map_or(Purpose::Guard(speculation(Reason::Stress, "", None)), Purpose::Returned));
+        let state =
+            self.state(trail, result.map_or(Purpose::Guard(speculation(Reason::Stress, "", None)), Purpose::Returned));
         self.emit_with(Op::Guard { condition: check.condition }, &check.operands, Some(state));
     }
 }

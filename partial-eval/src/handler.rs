@@ -119,7 +119,8 @@ impl Evaluator {
             return self.unwind();
         };
         let Role::Catch { target, .. } = self.handlers[catcher].role else { unreachable!("this handler catches") };
-        let first = (catcher..self.handlers.len()).rev().find(|&index| matches!(self.handlers[index].role, Role::Ensure));
+        let first =
+            (catcher..self.handlers.len()).rev().find(|&index| matches!(self.handlers[index].role, Role::Ensure));
         let path = self.take_path();
         self.handlers[first.unwrap_or(catcher)].jumps.push((target, Edge { path, value }));
     }
@@ -143,7 +144,8 @@ impl Evaluator {
     }
 
     pub fn rescuing(&mut self, profile: &'static UnwindProfile, body: Tree, slot: usize, clause: Tree) {
-        let handler = self.handling(Role::Rescue, profile, |this| this.within(Step::Took(false), |this| this.tail(body)));
+        let handler =
+            self.handling(Role::Rescue, profile, |this| this.within(Step::Took(false), |this| this.tail(body)));
         if self.merge(handler.unwinding).is_some() {
             let exception = self.call_leaf(take_exception as *const () as usize, &[]);
             self.unwind_unless(exception);
@@ -161,7 +163,8 @@ impl Evaluator {
         cleanup: impl Fn(&mut Evaluator, Step<Val>) -> Option<()>,
     ) -> Vec<Edge> {
         let mut finished = Vec::new();
-        let Handler { unwinding, mut jumps, .. } = self.handling(Role::Ensure, profile, |this| finished = this.endings_of(body));
+        let Handler { unwinding, mut jumps, .. } =
+            self.handling(Role::Ensure, profile, |this| finished = this.endings_of(body));
         if let Some(value) = self.merge(finished)
             && cleanup(self, Step::Gave(value)).is_some()
         {
@@ -185,7 +188,9 @@ impl Evaluator {
             return;
         }
         let suspended = self.call_leaf(suspend as *const () as usize, &[]);
-        let call = |this: &mut Evaluator, function: extern "C" fn(Gc<Suspended>) -> u64| _ = this.call_leaf(function as usize, &[suspended]);
+        let call = |this: &mut Evaluator, function: extern "C" fn(Gc<Suspended>) -> u64| {
+            _ = this.call_leaf(function as usize, &[suspended])
+        };
         let clause = |this: &mut Evaluator| {
             if this.statement(Step::Suspended(Val::Tagged(suspended)), cleanup).is_some() {
                 call(this, resume);

@@ -23,16 +23,23 @@ impl Evaluator {
     /// Why a call is not inlined, if it is not.
     fn objection(&mut self, code: &'static Code, fixed: &[Val; 4], parameters: &[Val]) -> Option<&'static str> {
         let size = *self.sizes.entry(code as *const Code as usize).or_insert_with(|| unit::size_in_use(code));
-        let frames = || std::iter::successors(Some(&*self.frame), |frame| frame.caller.as_ref().map(|caller| &*caller.0));
+        let frames =
+            || std::iter::successors(Some(&*self.frame), |frame| frame.caller.as_ref().map(|caller| &*caller.0));
         let (depth, repeats) = (frames().count(), frames().filter(|frame| std::ptr::eq(frame.code, code)).count());
-        let layouts: Vec<Layout> = fixed.iter().chain(parameters).filter_map(|&value| self.virtual_key(value).map(|key| self.virtual_object(key).layout)).collect();
+        let layouts: Vec<Layout> = fixed
+            .iter()
+            .chain(parameters)
+            .filter_map(|&value| self.virtual_key(value).map(|key| self.virtual_object(key).layout))
+            .collect();
         // A call would put the caller's variables on the heap.
         let takes_closure = layouts.iter().any(|layout| matches!(layout, Layout::Env(_) | Layout::Proc(..)));
         let (graph, frequency) = (self.builder.size, self.path().frequency);
         let is_block = code.parent.get().is_some();
         let allowed = match () {
             _ if depth >= DEEPEST => return Some("too deep"),
-            _ if repeats > usize::from(size <= SMALL && frequency >= COMMON && graph < BUDGET / 4) => return Some("recursive"),
+            _ if repeats > usize::from(size <= SMALL && frequency >= COMMON && graph < BUDGET / 4) => {
+                return Some("recursive");
+            }
             _ if size <= TINY && graph < 2 * LIMIT => return None,
             _ if graph >= LIMIT => return Some("the compilation is too large"),
             _ if takes_closure => HUGE,
@@ -50,8 +57,10 @@ impl Evaluator {
         let objection = self.objection(code, fixed, parameters);
         if self.settings.explains {
             let depth = std::iter::successors(self.frame.caller.as_ref(), |caller| caller.0.caller.as_ref()).count();
-            let (label, place) = (Subject::Code(code).label(), format!("{}:{}", self.frame.code.source.path, self.line));
-            let verdict = objection.map_or(format!("inlined {label} at {place}"), |why| format!("called {label} at {place}: {why}"));
+            let (label, place) =
+                (Subject::Code(code).label(), format!("{}:{}", self.frame.code.source.path, self.line));
+            let verdict = objection
+                .map_or(format!("inlined {label} at {place}"), |why| format!("called {label} at {place}: {why}"));
             self.decisions.push(format!("{:indent$}{verdict}", "", indent = 2 * depth + 2));
         }
         objection.is_none()

@@ -65,7 +65,13 @@ impl Evaluator {
     fn checkpoint(&mut self) -> Checkpoint {
         self.prune();
         let handlers = self.handlers.iter().map(|handler| (handler.unwinding.len(), handler.jumps.len())).collect();
-        Checkpoint { path: self.take_path(), endings: self.endings.len(), handlers, size: self.builder.size, decisions: self.decisions.len() }
+        Checkpoint {
+            path: self.take_path(),
+            endings: self.endings.len(),
+            handlers,
+            size: self.builder.size,
+            decisions: self.decisions.len(),
+        }
     }
 
     /// Goes on from the checkpoint in a new block. Whatever was built from there before can no longer be reached.
@@ -173,7 +179,9 @@ impl Evaluator {
 
     /// The virtual objects' keys, origins and numbers of fields.
     fn virtual_objects(&mut self) -> Vec<(u32, u64, usize)> {
-        let describe = |(key, object): &(u32, Object)| if let Object::Virtual(object) = object { Some((*key, object.origin, object.fields.len())) } else { None };
+        let describe = |(key, object): &(u32, Object)| {
+            if let Object::Virtual(object) = object { Some((*key, object.origin, object.fields.len())) } else { None }
+        };
         self.path().objects.0.iter().filter_map(describe).collect()
     }
 
@@ -184,14 +192,19 @@ impl Evaluator {
             if changes.escaping.contains(&origin) {
                 self.tagged(Val::Virtual(key));
             }
-            wanted.extend((0..count).filter_map(|index| Some((Carried::Field(key, index), *changes.fields.get(&(origin, index))?))));
+            wanted.extend(
+                (0..count)
+                    .filter_map(|index| Some((Carried::Field(key, index), *changes.fields.get(&(origin, index))?))),
+            );
         }
         for &(what, _) in &wanted {
             self.carried_value(what).and_then(|value| self.virtual_key(value)).map(|key| self.allocate(key));
         }
         self.path().memory.forget(|part, _| changes.memory.get(&part.family()) == Some(&None));
         let remembered = self.path().memory.0.clone();
-        wanted.extend(remembered.iter().filter_map(|&(object, part, _)| Some((Carried::Memory(object, part), (*changes.memory.get(&part.family())?)?))));
+        wanted.extend(remembered.iter().filter_map(|&(object, part, _)| {
+            Some((Carried::Memory(object, part), (*changes.memory.get(&part.family())?)?))
+        }));
 
         let (before, frequency) = (self.block(), self.path().frequency * iterations);
         let header: BlockId = self.builder.add_block(Some(before), frequency);
@@ -235,7 +248,11 @@ impl Evaluator {
             };
             for (index, (&was, &is)) in old.fields.iter().zip(&new.fields).enumerate() {
                 if let Some(form) = needed(self, was, is) {
-                    changes.fields.entry((old.origin, index)).and_modify(|known| *known = known.join(form)).or_insert(form);
+                    changes
+                        .fields
+                        .entry((old.origin, index))
+                        .and_modify(|known| *known = known.join(form))
+                        .or_insert(form);
                     is_wrong = true;
                 }
             }

@@ -92,12 +92,19 @@ impl Machine for Evaluator {
             return if self.current.is_some() { generic(self) } else { OVER };
         };
         // A known key costs no test, so it may have an entry that the interpreter had no room for.
-        let Some(entry) = cache.find(key).or_else(|| cache.extend(limit * 4, || make(key))) else { return generic(self) };
+        let Some(entry) = cache.find(key).or_else(|| cache.extend(limit * 4, || make(key))) else {
+            return generic(self);
+        };
         self.rely_on(entry);
         hit(self, &entry.action)
     }
 
-    fn fork(&mut self, profile: &BranchProfile, test: Bool, mut arm: impl FnMut(&mut Self, bool) -> Result<()>) -> Result<()> {
+    fn fork(
+        &mut self,
+        profile: &BranchProfile,
+        test: Bool,
+        mut arm: impl FnMut(&mut Self, bool) -> Result<()>,
+    ) -> Result<()> {
         for (way, path) in [false, true].into_iter().zip(self.split_as_profiled(test, profile, |_| None)) {
             if path.is_some() {
                 self.current = path;
@@ -107,7 +114,11 @@ impl Machine for Evaluator {
         OVER
     }
 
-    fn attempt(&mut self, last: Option<&'static Cell<u32>>, case: impl FnOnce(&mut Self) -> Option<Val>) -> Option<Result<()>> {
+    fn attempt(
+        &mut self,
+        last: Option<&'static Cell<u32>>,
+        case: impl FnOnce(&mut Self) -> Option<Val>,
+    ) -> Option<Result<()>> {
         self.try_case(last, case).then_some(OVER)
     }
 
@@ -125,7 +136,14 @@ impl Machine for Evaluator {
         OVER
     }
 
-    fn primitive(&mut self, primitive: &'static Primitive, receiver: Val, arguments: &[Val], keywords: bool, block: Val) -> Result<()> {
+    fn primitive(
+        &mut self,
+        primitive: &'static Primitive,
+        receiver: Val,
+        arguments: &[Val],
+        keywords: bool,
+        block: Val,
+    ) -> Result<()> {
         self.call_primitive(primitive, receiver, arguments, keywords, block);
         OVER
     }

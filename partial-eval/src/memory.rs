@@ -132,7 +132,12 @@ impl Evaluator {
         self.emit(Op::Store { width: Width::Word, offset: offset as i32 }, &operands);
         let is_immediate = match self.as_constant(Val::Tagged(tagged)).or_else(|| self.as_constant(value)) {
             Some(constant) => !constant.is_pointer(),
-            None => self.info(tagged).test.is_some() || self.known_class(Val::Tagged(tagged)).is_some_and(|key| is_immediate_key(key) && key != FLOAT_KEY),
+            None => {
+                self.info(tagged).test.is_some()
+                    || self
+                        .known_class(Val::Tagged(tagged))
+                        .is_some_and(|key| is_immediate_key(key) && key != FLOAT_KEY)
+            }
         };
         if !is_immediate {
             self.emit(Op::Barrier, &[object, tagged]);
@@ -152,11 +157,15 @@ impl Evaluator {
         }
         let object = self.tagged(object);
         if region != Region::Fixed {
-            return self.load(object, part_of(region, word), |this| Val::Tagged(this.emit(fixed_load(word), &[object])));
+            return self
+                .load(object, part_of(region, word), |this| Val::Tagged(this.emit(fixed_load(word), &[object])));
         }
         let id = self.pure(fixed_load(word), &[object]);
         // SAFETY: a constant found here was stored as a value, and is kept as one.
-        self.builder.graph.constant(id).map_or(Val::Tagged(id), |bits| Val::Constant(unsafe { Value::from_bits(bits as u64) }))
+        self.builder
+            .graph
+            .constant(id)
+            .map_or(Val::Tagged(id), |bits| Val::Constant(unsafe { Value::from_bits(bits as u64) }))
     }
 
     pub fn write_word(&mut self, object: Val, region: Region, word: usize, value: Val) {
@@ -171,7 +180,9 @@ impl Evaluator {
 
     pub fn read_number(&mut self, object: Val, field: RawField) -> ValueId {
         match self.virtual_key(object).map(|key| self.virtual_object(key).layout) {
-            Some(Layout::Hash(keys)) if field.offset == truby_runtime::value::hash::LENGTH_OFFSET => self.builder.word(keys.len() as i64),
+            Some(Layout::Hash(keys)) if field.offset == truby_runtime::value::hash::LENGTH_OFFSET => {
+                self.builder.word(keys.len() as i64)
+            }
             _ => self.load_number(object, Part::Raw(field.offset), field),
         }
     }
@@ -249,7 +260,9 @@ impl Evaluator {
     }
 
     pub fn push(&mut self, array: Val, value: Val) {
-        if let Some(key) = self.virtual_key(array).filter(|&key| self.virtual_object(key).fields.len() < LONGEST_VIRTUAL_ARRAY) {
+        if let Some(key) =
+            self.virtual_key(array).filter(|&key| self.virtual_object(key).fields.len() < LONGEST_VIRTUAL_ARRAY)
+        {
             return self.virtual_object_mut(key).fields.push(value);
         }
         let (object, length) = (self.tagged(array), self.length_of(array));

@@ -54,7 +54,9 @@ impl Evaluator {
     pub fn form_of(&mut self, value: Val) -> Form {
         match (value, self.known_class(value)) {
             (Val::Integer(id), _) => Form::Integer(self.range(id)),
-            (_, Some(INTEGER_KEY)) => Form::Integer(self.as_constant(value).and_then(Value::as_fixnum).map_or(Range::FIXNUM, Range::of)),
+            (_, Some(INTEGER_KEY)) => {
+                Form::Integer(self.as_constant(value).and_then(Value::as_fixnum).map_or(Range::FIXNUM, Range::of))
+            }
             (Val::Constant(constant), _) if constant.is_pointer() => Form::Tagged,
             (_, Some(FLOAT_KEY)) => Form::Float,
             _ => Form::Tagged,
@@ -93,7 +95,9 @@ impl Evaluator {
         let (mut pending, objects) = (self.roots(), self.path().objects.clone());
         let mut live = vec![false; objects.0.len()];
         while let Some(position) = pending.pop().and_then(|key| objects.position(key)) {
-            if let (false, Object::Virtual(object)) = (std::mem::replace(&mut live[position], true), &objects.0[position].1) {
+            if let (false, Object::Virtual(object)) =
+                (std::mem::replace(&mut live[position], true), &objects.0[position].1)
+            {
                 pending.extend(object.fields.iter().copied().filter_map(key_of));
             }
         }
@@ -124,7 +128,8 @@ impl Evaluator {
     }
 
     fn join(&mut self, edges: Vec<Edge>, roots: Vec<u32>) -> Val {
-        let (mut paths, mut values): (Vec<Path>, Vec<Val>) = edges.into_iter().map(|edge| (edge.path, edge.value)).unzip();
+        let (mut paths, mut values): (Vec<Path>, Vec<Val>) =
+            edges.into_iter().map(|edge| (edge.path, edge.value)).unzip();
         let live = loop {
             if let Some(live) = self.settle(&mut paths, &mut values, &roots) {
                 break live;
@@ -133,7 +138,8 @@ impl Evaluator {
         let dominator = paths.iter().map(|path| path.block).reduce(|a, b| self.builder.common_dominator(a, b));
         let frequency = paths.iter().map(|path| path.frequency).sum();
         let block = self.builder.add_block(dominator, frequency);
-        let mut join = Join { arguments: vec![Vec::new(); paths.len()], paths, block, made: Vec::new(), classes: Vec::new() };
+        let mut join =
+            Join { arguments: vec![Vec::new(); paths.len()], paths, block, made: Vec::new(), classes: Vec::new() };
 
         let objects = Objects(Rc::new(live.into_iter().map(|key| (key, self.join_object(&mut join, key))).collect()));
         let value = self.join_values(&mut join, values);
@@ -185,7 +191,11 @@ impl Evaluator {
     /// are alike, and that each exist on their own path only, become one object. Others are allocated.
     fn reconcile(&mut self, paths: &mut [Path], values: &[Val], results: &mut [Val]) -> bool {
         let is_private = |(index, value): (usize, &Val)| {
-            key_of(*value).is_some_and(|key| paths.iter().zip(values).enumerate().all(|(other, (path, held))| other == index || held == value || path.objects.position(key).is_none()))
+            key_of(*value).is_some_and(|key| {
+                paths.iter().zip(values).enumerate().all(|(other, (path, held))| {
+                    other == index || held == value || path.objects.position(key).is_none()
+                })
+            })
         };
         if alike(paths, values).is_none() || !values.iter().enumerate().all(is_private) {
             return self.allocate_all(paths, values);
@@ -215,21 +225,30 @@ impl Evaluator {
     fn join_object(&mut self, join: &mut Join, key: u32) -> Object {
         let each = vec![Val::Virtual(key); join.paths.len()];
         match alike(&join.paths, &each) {
-            Some(objects) if objects.iter().all(|object| Rc::ptr_eq(object, &objects[0])) => Object::Virtual(objects[0].clone()),
+            Some(objects) if objects.iter().all(|object| Rc::ptr_eq(object, &objects[0])) => {
+                Object::Virtual(objects[0].clone())
+            }
             Some(objects) => {
                 let field = |index| self.join_values(join, objects.iter().map(|object| object.fields[index]).collect());
-                Object::Virtual(Rc::new(Virtual { fields: (0..objects[0].fields.len()).map(field).collect(), ..*objects[0] }))
+                Object::Virtual(Rc::new(Virtual {
+                    fields: (0..objects[0].fields.len()).map(field).collect(),
+                    ..*objects[0]
+                }))
             }
             None => {
-                let words = join.paths.iter_mut().map(|path| self.on_path(path, |this| this.resolve(each[0]))).collect();
-                let Val::Tagged(id) = self.join_values(join, words) else { unreachable!("allocated objects are words") };
+                let words =
+                    join.paths.iter_mut().map(|path| self.on_path(path, |this| this.resolve(each[0]))).collect();
+                let Val::Tagged(id) = self.join_values(join, words) else {
+                    unreachable!("allocated objects are words")
+                };
                 Object::Allocated(id)
             }
         }
     }
 
     fn common_form(&mut self, join: &mut Join, values: &[Val]) -> Form {
-        let forms = join.paths.iter_mut().zip(values).map(|(path, &value)| self.on_path(path, |this| this.form_of(value)));
+        let forms =
+            join.paths.iter_mut().zip(values).map(|(path, &value)| self.on_path(path, |this| this.form_of(value)));
         let form = forms.reduce(Form::join).unwrap_or(Form::Tagged);
         if values.iter().all(|value| matches!(value, Val::Tagged(_))) { Form::Tagged } else { form }
     }
@@ -265,8 +284,10 @@ impl Evaluator {
             return first;
         }
         let entry = |&(object, part, _): &(ValueId, Part, Val)| {
-            let values: Vec<Val> = join.paths.iter().map(|path| path.memory.recall(object, part)).collect::<Option<_>>()?;
-            let is_worthwhile = all_equal(&values) || matches!(part, Part::Local(_) | Part::Field(_)) && self.common_form(join, &values) != Form::Tagged;
+            let values: Vec<Val> =
+                join.paths.iter().map(|path| path.memory.recall(object, part)).collect::<Option<_>>()?;
+            let is_worthwhile = all_equal(&values)
+                || matches!(part, Part::Local(_) | Part::Field(_)) && self.common_form(join, &values) != Form::Tagged;
             is_worthwhile.then(|| (object, part, self.join_values(join, values)))
         };
         Memory(Rc::new(first.0.iter().filter_map(entry).collect()))
@@ -284,7 +305,10 @@ fn alike(paths: &[Path], values: &[Val]) -> Option<Vec<Rc<Virtual>>> {
         Object::Allocated(_) => None,
     };
     let objects: Vec<_> = paths.iter().zip(values).map(object).collect::<Option<_>>()?;
-    objects.iter().all(|object| object.layout == objects[0].layout && object.fields.len() == objects[0].fields.len()).then_some(objects)
+    objects
+        .iter()
+        .all(|object| object.layout == objects[0].layout && object.fields.len() == objects[0].fields.len())
+        .then_some(objects)
 }
 
 /// Gives the object `old` the key `new`, which is higher than any other.
@@ -297,7 +321,11 @@ fn rename(objects: &mut Objects, old: Val, new: u32) {
         if let Object::Virtual(object) = object
             && object.fields.contains(&old)
         {
-            Rc::make_mut(object).fields.iter_mut().filter(|field| **field == old).for_each(|field| *field = Val::Virtual(new));
+            Rc::make_mut(object)
+                .fields
+                .iter_mut()
+                .filter(|field| **field == old)
+                .for_each(|field| *field = Val::Virtual(new));
         }
     }
 }

@@ -64,7 +64,8 @@ impl Evaluator {
         let block = self.block();
         let graph = &mut self.builder.graph;
         let is_its_guard = |&last: &ValueId| {
-            matches!(graph[last].op, Op::Guard { condition } if condition.test == Test::IsFloat && !condition.negated) && graph[last].operands[0] == tagged
+            matches!(graph[last].op, Op::Guard { condition } if condition.test == Test::IsFloat && !condition.negated)
+                && graph[last].operands[0] == tagged
         };
         let state = graph[block].instructions.last().copied().filter(is_its_guard).and_then(|guard| {
             graph[block].instructions.pop();
@@ -101,8 +102,12 @@ impl Evaluator {
         }
         let is_all_ones = |mask: i64| mask >= 0 && mask & mask.wrapping_add(1) == 0;
         match (op, y.single()) {
-            (IntOp::Add | IntOp::Mul | IntOp::And | IntOp::Or | IntOp::Xor, None) if x.single().is_some() => return self.integer_op(op, b, a),
-            (IntOp::Add | IntOp::Sub | IntOp::Or | IntOp::Xor | IntOp::ShiftLeft | IntOp::ShiftRight, Some(0)) => return Some(a),
+            (IntOp::Add | IntOp::Mul | IntOp::And | IntOp::Or | IntOp::Xor, None) if x.single().is_some() => {
+                return self.integer_op(op, b, a);
+            }
+            (IntOp::Add | IntOp::Sub | IntOp::Or | IntOp::Xor | IntOp::ShiftLeft | IntOp::ShiftRight, Some(0)) => {
+                return Some(a);
+            }
             (IntOp::Mul | IntOp::Div, Some(1)) => return Some(a),
             (IntOp::And, Some(mask)) if is_all_ones(mask) && x.is_within(Range::up_to(mask)) => return Some(a),
             _ => {}
@@ -150,7 +155,8 @@ impl Evaluator {
         if let (Some(a), Some(b)) = (x, y) {
             return self.builder.real(op.apply(a, b));
         }
-        let has_exact_inverse = |number: &f64| number.to_bits() << 12 == 0 && number.is_normal() && number.recip().is_normal();
+        let has_exact_inverse =
+            |number: &f64| number.to_bits() << 12 == 0 && number.is_normal() && number.recip().is_normal();
         match op {
             FloatOp::Add => self.pure(Op::FloatAdd, &[a, b]),
             FloatOp::Sub => self.pure(Op::FloatSub, &[a, b]),
@@ -165,13 +171,16 @@ impl Evaluator {
             FloatOp::Sqrt => self.pure(Op::FloatSqrt, &[a]),
             FloatOp::Floor => self.pure(Op::FloatFloor, &[a]),
             FloatOp::Ceil => self.pure(Op::FloatCeil, &[a]),
-            FloatOp::Call(function) => self.pure(Op::CallLeaf { address: function as usize, result: Type::Float, effect: Effect::Pure }, &[a, b]),
+            FloatOp::Call(function) => self
+                .pure(Op::CallLeaf { address: function as usize, result: Type::Float, effect: Effect::Pure }, &[a, b]),
         }
     }
 
     pub fn compare_reals(&mut self, comparison: Comparison, a: ValueId, b: ValueId) -> Bool {
         match comparison {
-            _ if let (Some(a), Some(b)) = (self.float_constant(a), self.float_constant(b)) => Bool::Known(comparison.apply(a, b)),
+            _ if let (Some(a), Some(b)) = (self.float_constant(a), self.float_constant(b)) => {
+                Bool::Known(comparison.apply(a, b))
+            }
             Comparison::Equal => self.test(Test::FloatEqual, a, b),
             Comparison::Less => self.test(Test::FloatLess, a, b),
             Comparison::Greater => self.test(Test::FloatLess, b, a),

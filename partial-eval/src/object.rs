@@ -45,7 +45,9 @@ impl Evaluator {
         self.next_object += 1;
         // One node makes a few objects, such as a rest parameter and an environment, but hardly two of one layout.
         let kind = match layout {
-            Layout::Env(code) | Layout::Proc(code, _) => code as *const Code as u64 + u64::from(matches!(layout, Layout::Env(_))),
+            Layout::Env(code) | Layout::Proc(code, _) => {
+                code as *const Code as u64 + u64::from(matches!(layout, Layout::Env(_)))
+            }
             Layout::Object { .. } => 2,
             Layout::Array => 3,
             Layout::Hash(_) => 4,
@@ -100,14 +102,22 @@ impl Evaluator {
                 let key = self.builder.word(keys[index].bits() as i64);
                 self.call_leaf(patch_hash as *const () as usize, &[owner, key, target]);
             } else {
-                self.emit(Op::Store { width: Width::Word, offset: (first_word(layout) + index) as i32 * 8 }, &[target, owner]);
+                self.emit(
+                    Op::Store { width: Width::Word, offset: (first_word(layout) + index) as i32 * 8 },
+                    &[target, owner],
+                );
             }
         }
         result
     }
 
     /// A field that leads back to an object in `open` starts as `nil`, and is listed in `cycles`.
-    fn allocate_inside(&mut self, key: u32, open: &mut SmallVec<[u32; 8]>, cycles: &mut Vec<(u32, Layout, usize, u32)>) -> ValueId {
+    fn allocate_inside(
+        &mut self,
+        key: u32,
+        open: &mut SmallVec<[u32; 8]>,
+        cycles: &mut Vec<(u32, Layout, usize, u32)>,
+    ) -> ValueId {
         let object = self.virtual_object(key).clone();
         open.push(key);
         let field = |(index, &field): (usize, &Val)| match self.virtual_key(field) {
@@ -131,15 +141,22 @@ impl Evaluator {
     pub fn emit_allocation(&mut self, layout: Layout, fields: &[ValueId]) -> ValueId {
         let count = fields.len();
         let (head, size, interior): (&[u64], usize, u8) = match layout {
-            Layout::Env(code) if count > 200 => return self.call_builder(make_env as *const (), &[code as *const Code as i64], fields),
-            Layout::Array if count > array::LARGEST_INLINE => return self.call_builder(make_array as *const (), &[], fields),
+            Layout::Env(code) if count > 200 => {
+                return self.call_builder(make_env as *const (), &[code as *const Code as i64], fields);
+            }
+            Layout::Array if count > array::LARGEST_INLINE => {
+                return self.call_builder(make_array as *const (), &[], fields);
+            }
             Layout::Hash(keys) => return self.call_builder(make_hash as *const (), &[keys.as_ptr() as i64], fields),
             Layout::Env(code) => (&[env::ENV_HEADER, code as *const Code as u64], (env::SELF + count) * 8, 0),
-            Layout::Proc(code, is_lambda) => (&[env::PROC_HEADER, Proc::key_for(code, is_lambda) as u64], env::PROC_SIZE, 0),
+            Layout::Proc(code, is_lambda) => {
+                (&[env::PROC_HEADER, Proc::key_for(code, is_lambda) as u64], env::PROC_SIZE, 0)
+            }
             Layout::Object { header, capacity } => (&[header], 8 + capacity * 8, 0),
             Layout::Array => {
                 let capacity = array::inline_capacity(count);
-                let head = [header(builtin::ARRAY, Kind::Array), array::INLINE_OFFSET as u64, (count | capacity << 32) as u64];
+                let head =
+                    [header(builtin::ARRAY, Kind::Array), array::INLINE_OFFSET as u64, (count | capacity << 32) as u64];
                 (&{ head }, array::INLINE_OFFSET + capacity * 8, 1)
             }
         };
@@ -154,8 +171,14 @@ impl Evaluator {
     }
 
     fn call_builder(&mut self, function: *const (), constants: &[i64], fields: &[ValueId]) -> ValueId {
-        let mut operands: Vec<ValueId> = constants.iter().chain(&[fields.len() as i64]).map(|&bits| self.builder.word(bits)).collect();
-        let op = Op::CallRuntime { address: function as usize, direct: operands.len() as u8, reenters: false, on_unwind: OnUnwind::Continue };
+        let mut operands: Vec<ValueId> =
+            constants.iter().chain(&[fields.len() as i64]).map(|&bits| self.builder.word(bits)).collect();
+        let op = Op::CallRuntime {
+            address: function as usize,
+            direct: operands.len() as u8,
+            reenters: false,
+            on_unwind: OnUnwind::Continue,
+        };
         operands.extend_from_slice(fields);
         let state = self.unseen_state();
         self.emit_with(op, &operands, Some(state))
@@ -180,7 +203,9 @@ impl Evaluator {
             match (object.layout, self.resolve(field)) {
                 (_, Val::Virtual(_)) | (Layout::Array | Layout::Hash(_), _) => {}
                 (Layout::Object { .. }, field) => self.path().memory.remember(id, Part::Field(word), field),
-                (Layout::Env(_), field) if word >= env::FIRST_LOCAL => self.path().memory.remember(id, Part::Local(word), field),
+                (Layout::Env(_), field) if word >= env::FIRST_LOCAL => {
+                    self.path().memory.remember(id, Part::Local(word), field)
+                }
                 (_, field) => {
                     let field = self.tagged(field);
                     self.record_result(fixed_load(word), &[id], field);

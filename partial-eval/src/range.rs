@@ -53,8 +53,10 @@ impl Range {
     /// The results of `op` that fit 64 bits, and whether all do.
     pub fn apply(op: IntOp, a: Range, b: Range) -> (Range, bool) {
         let corners = |b: Range, result: fn(i128, i128) -> i128| {
-            let all = [(a.low, b.low), (a.low, b.high), (a.high, b.low), (a.high, b.high)].map(|(a, b)| result(a.into(), b.into()));
-            let (low, high) = all.iter().fold((i128::MAX, i128::MIN), |(low, high), &corner| (low.min(corner), high.max(corner)));
+            let all = [(a.low, b.low), (a.low, b.high), (a.high, b.low), (a.high, b.high)]
+                .map(|(a, b)| result(a.into(), b.into()));
+            let (low, high) =
+                all.iter().fold((i128::MAX, i128::MIN), |(low, high), &corner| (low.min(corner), high.max(corner)));
             let clamp = |bound: i128| bound.clamp(i64::MIN.into(), i64::MAX.into()) as i64;
             (Range { low: clamp(low), high: clamp(high) }, low == clamp(low).into() && high == clamp(high).into())
         };
@@ -68,7 +70,9 @@ impl Range {
             IntOp::ShiftLeft => corners(count, |a, b| a << b),
             IntOp::ShiftRight => corners(count, |a, b| a >> b),
             IntOp::Mod => (Range::up_to(divisor.high - 1), true),
-            IntOp::And if let Some(high) = [a, b].iter().filter(|side| side.low >= 0).map(|side| side.high).min() => (Range::up_to(high), true),
+            IntOp::And if let Some(high) = [a, b].iter().filter(|side| side.low >= 0).map(|side| side.high).min() => {
+                (Range::up_to(high), true)
+            }
             IntOp::And | IntOp::Or | IntOp::Xor => (a.union(b).filled(), true),
         }
     }
@@ -81,7 +85,8 @@ mod tests {
     #[test]
     fn every_result_is_inside_the_computed_range() {
         let bounds = [i64::MIN, FIXNUM_MIN, -257, -256, -3, -1, 0, 1, 2, 63, 255, 256, FIXNUM_MAX, i64::MAX];
-        let ranges: Vec<Range> = bounds.iter().flat_map(|&low| bounds.map(|high| Range { low, high })).filter(|r| r.low <= r.high).collect();
+        let ranges: Vec<Range> =
+            bounds.iter().flat_map(|&low| bounds.map(|high| Range { low, high })).filter(|r| r.low <= r.high).collect();
         let inside = |range: Range| bounds.into_iter().filter(move |&n| Range::of(n).is_within(range));
         use IntOp::*;
         for op in [Add, Sub, Mul, Div, Mod, And, Or, Xor, ShiftLeft, ShiftRight] {
@@ -93,7 +98,10 @@ mod tests {
             for (&a, &b) in ranges.iter().flat_map(|a| ranges.iter().map(move |b| (a, b))) {
                 let (range, always_fits) = Range::apply(op, a, b);
                 for (x, y) in inside(a).flat_map(|x| inside(b).filter(is_allowed).map(move |y| (x, y))) {
-                    assert!(op.apply(x, y).map_or(!always_fits, |result| Range::of(result).is_within(range)), "{op:?} {x} {y}");
+                    assert!(
+                        op.apply(x, y).map_or(!always_fits, |result| Range::of(result).is_within(range)),
+                        "{op:?} {x} {y}"
+                    );
                 }
             }
         }

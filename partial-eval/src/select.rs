@@ -17,7 +17,8 @@ type Subject = Probe<Val, ValueId>;
 
 impl Evaluator {
     fn proc_key(&mut self, block: Val) -> ValueId {
-        if let Some(Layout::Proc(code, is_lambda)) = self.virtual_key(block).map(|key| self.virtual_object(key).layout) {
+        if let Some(Layout::Proc(code, is_lambda)) = self.virtual_key(block).map(|key| self.virtual_object(key).layout)
+        {
             return self.builder.word(Proc::key_for(code, is_lambda));
         }
         match self.as_constant(block) {
@@ -65,13 +66,21 @@ impl Evaluator {
     }
 
     fn assumed(&self, probe: Subject, keys: impl Iterator<Item = u64>) -> Speculation {
-        let list = |name: &dyn Fn(u64) -> String| if self.settings.explains { keys.map(name).collect::<Vec<_>>().join(" or ") } else { String::new() };
+        let list = |name: &dyn Fn(u64) -> String| {
+            if self.settings.explains { keys.map(name).collect::<Vec<_>>().join(" or ") } else { String::new() }
+        };
         match probe {
-            Probe::Class(value) => speculation(Reason::Type, list(&|key| ClassId::of_key(key as u32).get().to_string()), Some(value)),
+            Probe::Class(value) => {
+                speculation(Reason::Type, list(&|key| ClassId::of_key(key as u32).get().to_string()), Some(value))
+            }
             Probe::Shape(value) => speculation(Reason::Shape, "the instance variables of earlier objects", Some(value)),
             Probe::Proc(block) => speculation(Reason::Block, "the blocks seen here so far", Some(block)),
             Probe::Identity(value) => speculation(Reason::Value, "the values seen here so far", Some(value)),
-            Probe::Number(number) => speculation(Reason::Value, format!("a length of {}", list(&|key| key.to_string())), Some(Val::Integer(number))),
+            Probe::Number(number) => speculation(
+                Reason::Value,
+                format!("a length of {}", list(&|key| key.to_string())),
+                Some(Val::Integer(number)),
+            ),
             Probe::Nothing => speculation(Reason::Value, "nothing", None),
         }
     }
@@ -82,13 +91,19 @@ impl Evaluator {
     }
 
     /// Follows each entry that the interpreter has used. Leaves a path open for the generic way if that is needed.
-    pub fn test_entries<E>(&mut self, cache: &'static Cache<E>, probe: Subject, hit: &mut dyn FnMut(&mut Evaluator, &'static E)) {
+    pub fn test_entries<E>(
+        &mut self,
+        cache: &'static Cache<E>,
+        probe: Subject,
+        hit: &mut dyn FnMut(&mut Evaluator, &'static E),
+    ) {
         let mut entries: Vec<_> = cache.entries().filter(|entry| entry.is_valid() && entry.count.get() > 0).collect();
         entries.sort_by_key(|entry| std::cmp::Reverse(entry.count.get()));
         if entries.is_empty() && !cache.is_open() {
             return self.exit(speculation(Reason::Unreached, "that this is never reached", None));
         }
-        let mut remaining: f32 = entries.iter().map(|entry| entry.count.get() as f32).sum::<f32>() + cache.generic_count.get() as f32;
+        let mut remaining: f32 =
+            entries.iter().map(|entry| entry.count.get() as f32).sum::<f32>() + cache.generic_count.get() as f32;
         for (index, entry) in entries.iter().enumerate() {
             self.rely_on(entry);
             let mut test = self.key_is(probe, entry.key);
@@ -114,7 +129,11 @@ impl Evaluator {
     }
 
     /// Says whether the action is over: otherwise the present path is the one on which the case missed.
-    pub fn try_case(&mut self, last: Option<&'static Cell<u32>>, case: impl FnOnce(&mut Evaluator) -> Option<Val>) -> bool {
+    pub fn try_case(
+        &mut self,
+        last: Option<&'static Cell<u32>>,
+        case: impl FnOnce(&mut Evaluator) -> Option<Val>,
+    ) -> bool {
         self.force_exit(self.trail.clone(), None);
         self.on_miss = last.map_or(OnMiss::Collect(Vec::new()), OnMiss::Blame);
         let result = case(self);

@@ -14,9 +14,20 @@ impl Cx {
     #[cold]
     pub fn report_event(self, event: Symbol, value: Value, core_call: Option<(crate::Method, Value)>) -> Result<()> {
         let Some(((code, line), env)) = crate::frame::caller().zip(self.caller_env()) else { return Ok(()) };
-        let (method, receiver) = core_call.map_or((env.method(), env.receiver()), |(method, receiver)| (Some(method), receiver));
+        let (method, receiver) =
+            core_call.map_or((env.method(), env.receiver()), |(method, receiver)| (Some(method), receiver));
         let (id, callee, owner) = (method.map(|m| m.original_name), method.map(|m| m.name), method.map(|m| m.origin));
-        let arguments = [event.into(), receiver, id.into(), callee.into(), owner.into(), code.source.path.as_str().into(), line.into(), value, env.into()];
+        let arguments = [
+            event.into(),
+            receiver,
+            id.into(),
+            callee.into(),
+            owner.into(),
+            code.source.path.as_str().into(),
+            line.into(),
+            value,
+            env.into(),
+        ];
         self.call(builtin::PRIMITIVE.get(), sym!("trace_event"), &arguments).map(drop)
     }
 }

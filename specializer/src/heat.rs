@@ -71,6 +71,5 @@ pub(crate) fn code_became_ready(code: &'static Code) -> bool {
 /// Counts an iteration, and says whether compiled code can run it.
 #[inline(always)]
 pub(crate) fn loop_is_ready(frame: &Frame, node: Tree, repeat: &'static Loop) -> bool {
-    repeat.tier.compiled.get() != 0
-        || warm(&repeat.tier) && report(Root::Loop(frame.env().code(), node, repeat))
+    repeat.tier.compiled.get() != 0 || warm(&repeat.tier) && report(Root::Loop(frame.env().code(), node, repeat))
 }

@@ -1,9 +1,9 @@
 //! The code region, and the routines of the runtime that compiled code is given.
 
 use super::queue::Finished;
-use truby::options::JitOptions;
 use std::cell::RefCell;
 use std::time::Instant;
+use truby::options::JitOptions;
 use truby_codegen::{CodeRegion, Compiled, Stubs};
 use truby_deopt::registry;
 use truby_ir::Graph;
@@ -17,7 +17,9 @@ const DEFAULT_CODE_LIMIT: usize = 128 << 20;
 // The IR knows no Ruby, so it states the value representation for itself.
 const _: () = {
     assert!(abi::FLONUM_BIAS == number::FLONUM_BIAS && abi::FLONUM_ROTATION == number::FLONUM_ROTATION);
-    assert!(abi::FALSE as u64 == Value::FALSE.bits() && abi::FALSY_BIT as u64 == Value::FALSE.bits() ^ Value::NIL.bits());
+    assert!(
+        abi::FALSE as u64 == Value::FALSE.bits() && abi::FALSY_BIT as u64 == Value::FALSE.bits() ^ Value::NIL.bits()
+    );
     assert!(abi::CLASS_KEY_OFFSET as usize == value::CLASS_KEY_OFFSET && abi::NEEDS_BARRIER == value::NEEDS_BARRIER);
 };
 
@@ -78,7 +80,12 @@ impl Backend {
         let stubs = Stubs::install(&mut region, &runtime);
         vm().enter_compiled.set(Some(stubs.enter));
         let Stubs { enter_return, interpret, divert, .. } = stubs;
-        registry().backend.get_or_init(|| truby_deopt::registry::Backend { enter_return, interpret, divert, discarded });
+        registry().backend.get_or_init(|| truby_deopt::registry::Backend {
+            enter_return,
+            interpret,
+            divert,
+            discarded,
+        });
         Some(Backend { region: region.into(), runtime, stubs })
     }
 

@@ -6,7 +6,6 @@ mod queue;
 mod report;
 mod support;
 
-use truby::options::{JitMode, JitOptions, TraceFormat};
 use backend::Backend;
 use once_cell::unsync::OnceCell;
 use queue::Queue;
@@ -14,6 +13,7 @@ use report::Statistics;
 use std::cell::Cell;
 use std::rc::Rc;
 use std::time::Instant;
+use truby::options::{JitMode, JitOptions, TraceFormat};
 use truby_codegen::Compiled;
 use truby_deopt::{Installed, registry, trace};
 use truby_partial_eval::Settings;
@@ -92,7 +92,8 @@ impl Jit {
         if vm().is_tracing.get() {
             policy::postpone(root, self.options());
         } else if policy::is_hot(root, self.options()) {
-            let backend = self.backend.get_or_init(|| Backend::new(self.options(), |root| policy::rewarm(root, jit().options())));
+            let backend =
+                self.backend.get_or_init(|| Backend::new(self.options(), |root| policy::rewarm(root, jit().options())));
             if let Some(backend) = backend.as_ref().filter(|_| policy::may_compile(root, self.options())) {
                 self.compile(root, backend);
             }
@@ -103,7 +104,8 @@ impl Jit {
         let (options, id, start) = (self.options(), self.next_id.replace(self.next_id.get() + 1), Instant::now());
         backend.free_unused();
         let explains = options.trace_deopt.is_some() || options.trace_compile;
-        let settings = Settings { interpret_stub: backend.stubs.interpret, forces_exits: options.stress_deopt, explains };
+        let settings =
+            Settings { interpret_stub: backend.stubs.interpret, forces_exits: options.stress_deopt, explains };
         let compilation = truby_partial_eval::evaluate(id, root, settings);
         self.statistics.evaluation.update(|time| time + start.elapsed());
         report::evaluated(options, root, &compilation);
@@ -119,8 +121,11 @@ impl Jit {
 
     fn install(&self, finished: queue::Finished) {
         self.statistics.generation.update(|time| time + finished.time);
-        let (Some(description), Some(Some(backend))) = (registry().description(finished.id), self.backend.get()) else { return };
-        let placed = finished.result.and_then(|code| Ok((backend.place(&code).ok_or("the code region is full")?, code)));
+        let (Some(description), Some(Some(backend))) = (registry().description(finished.id), self.backend.get()) else {
+            return;
+        };
+        let placed =
+            finished.result.and_then(|code| Ok((backend.place(&code).ok_or("the code region is full")?, code)));
         let (address, code): (usize, Compiled) = match placed {
             Ok(placed) => placed,
             Err(problem) => {

@@ -33,7 +33,11 @@ impl Queue {
         let mut pool = self.pool.borrow_mut();
         if pool.is_none() {
             let spare = std::thread::available_parallelism().map_or(1, |count| count.get() - 1).clamp(1, MOST_THREADS);
-            *pool = rayon::ThreadPoolBuilder::new().num_threads(spare).thread_name(|_| "truby-compiler".into()).build().ok();
+            *pool = rayon::ThreadPoolBuilder::new()
+                .num_threads(spare)
+                .thread_name(|_| "truby-compiler".into())
+                .build()
+                .ok();
         }
         match &*pool {
             Some(pool) => pool.spawn_fifo(work),

@@ -1,9 +1,9 @@
 //! What the compiler tells on request: `--trace-compile`, `--dump`, `--jit-stats` and `--perf-map`.
 
-use truby::options::JitOptions;
 use std::cell::{Cell, RefCell};
 use std::io::Write;
 use std::time::Duration;
+use truby::options::JitOptions;
 use truby_codegen::Compiled;
 use truby_deopt::registry;
 use truby_partial_eval::Compilation;
@@ -22,7 +22,12 @@ fn title(root: Root) -> String {
 
 pub fn evaluated(options: &JitOptions, root: Root, compilation: &Compilation) {
     if options.trace_compile {
-        tell(&format!("compiled {}: {} instructions\n{}", title(root), compilation.size, compilation.decisions.join("\n")));
+        tell(&format!(
+            "compiled {}: {} instructions\n{}",
+            title(root),
+            compilation.size,
+            compilation.decisions.join("\n")
+        ));
     }
     if options.dump_ir {
         let mut graph = compilation.graph.clone();
@@ -40,7 +45,12 @@ pub fn installed(options: &JitOptions, root: Root, address: usize, code: &Compil
         // `perf` looks for this name.
         let path = format!("/tmp/perf-{}.map", std::process::id());
         let line = format!("{address:x} {:x} {}\n", code.code.len(), title(root));
-        if let Err(error) = std::fs::File::options().append(true).create(true).open(&path).and_then(|mut map| map.write_all(line.as_bytes())) {
+        if let Err(error) = std::fs::File::options()
+            .append(true)
+            .create(true)
+            .open(&path)
+            .and_then(|mut map| map.write_all(line.as_bytes()))
+        {
             tell(&format!("truby: cannot write {path}: {error}"));
         }
     }

@@ -33,6 +33,10 @@ fn is_constant(_value: Value) -> bool {
 #[primitive("Truby.counters")]
 fn counters() -> Hash {
     let counters = Hash::empty();
-    jit().statistics.counts(jit().code_bytes()).into_iter().for_each(|(name, count)| counters.insert_simple(Symbol::new(name), count));
+    jit()
+        .statistics
+        .counts(jit().code_bytes())
+        .into_iter()
+        .for_each(|(name, count)| counters.insert_simple(Symbol::new(name), count));
     counters
 }
