@@ -30,7 +30,8 @@ use std::time::Duration;
 use truby_runtime::error::{argument_error, type_error};
 use truby_runtime::gc::Tracer;
 use truby_runtime::{
-    Array, Class, Cx, Encoding, Field, Foreign, Gc, Hash, Keywords, Result, Str, Value, builtin, primitive, sym, vm,
+    Array, Class, Cx, Encoding, Field, Foreign, Gc, Hash, Keywords, Result, Str, Value, builtin, primitive, raise, sym,
+    vm,
 };
 
 pub const IGNORE_CASE: u32 = 1;
@@ -88,10 +89,19 @@ impl Regexp {
     }
 }
 
-/// The value of a literal.
+/// The value of a literal with interpolation.
 #[primitive("Primitive.regexp")]
-pub fn literal(cx: Cx, source: Str, options: i64) -> Result {
+fn literal(cx: Cx, source: Str, options: i64) -> Result {
     Ok(Regexp::new(cx, source, options as u32)?.value().freeze())
+}
+
+/// The value of any other literal. It is compiled when the program first reaches it, so a fault shows only then.
+#[primitive("Primitive.static_regexp")]
+fn static_literal(cx: Cx, source: Str, options: i64) -> Result {
+    literal(cx, source, options).or_else(|unwind| {
+        let message = cx.to_s(unwind.rescue(builtin::REGEXP_ERROR)?)?;
+        Err(raise(builtin::SYNTAX_ERROR, message.to_text()))
+    })
 }
 
 #[primitive("Regexp.__allocate")]

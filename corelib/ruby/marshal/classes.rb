@@ -72,3 +72,24 @@ def Primitive.check_dumped_members(type, names, values)
   end
   values
 end
+
+class Rational
+  def __marshal_load(parts)
+    numerator, denominator = Primitive.check_dumped_pair(parts, "rational")
+    raise TypeError, "not an integer" unless Integer === numerator && Integer === denominator
+
+    reduced = Rational(numerator, denominator)
+    __fill(reduced.numerator, reduced.denominator)
+  end
+end
+
+class Complex
+  def __marshal_load(parts) = __fill(*Primitive.check_dumped_pair(parts, "complex"))
+end
+
+def Primitive.check_dumped_pair(parts, kind)
+  raise TypeError, "wrong argument type #{Primitive.type_name(parts)} (expected Array)" unless Array === parts
+  return parts if parts.size == 2
+
+  raise ArgumentError, "marshaled #{kind} must have an array whose length is 2 but #{parts.size}"
+end

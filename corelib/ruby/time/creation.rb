@@ -30,11 +30,11 @@ class Time
     alias mktime local
 
     def __from_fields(fields, place)
-      return __new_instance.__set_fields(*fields.first(6).reverse, nil, place, fields[8] ? true : false) if fields.size == 10
+      return __new_instance.__set_fields(*fields.first(6).reverse, nil, place, fields[8]) if fields.size == 10
       raise ArgumentError, "wrong number of arguments (given #{fields.size}, expected 1..8)" unless fields.size.between?(1, 8)
 
       year, month, day, hour, min, sec, usec = fields
-      __new_instance.__set_fields(year, month, day, hour, min, sec, (usec if fields.size == 7), place, nil)
+      __new_instance.__set_fields(year, month, day, hour, min, sec, (usec if fields.size == 7), place, false)
     end
   end
 

@@ -70,9 +70,9 @@ class Time
     self
   end
 
-  # Becomes the moment at which a clock in `place` shows `clock` seconds and `nanos`. If it does so twice, the later
-  # one counts only when `dst` is false.
-  def __set_clock(clock, nanos, place, dst = nil)
+  # Becomes the moment at which a clock in `place` shows `clock` seconds and `nanos`. If it does so twice, the earlier
+  # one counts only with `dst`.
+  def __set_clock(clock, nanos, place, dst = false)
     offset =
       case place
       when :local then Primitive.local_offset_showing(clock, dst)
@@ -133,5 +133,5 @@ def Primitive.local_offset_showing(clock, dst)
   later = Primitive.local_zone_at(clock + 86_400)[0]
   return earlier if earlier == later || Primitive.local_zone_at(clock - later)[0] != later
 
-  dst == false || Primitive.local_zone_at(clock - earlier)[0] != earlier ? later : earlier
+  !dst || Primitive.local_zone_at(clock - earlier)[0] != earlier ? later : earlier
 end

@@ -1,7 +1,7 @@
 //! Matching without backtracking, in time that is linear in the subject, for the patterns that allow it.
 
 use super::engine::Groups;
-use super::syntax::Tree;
+use super::syntax::{LastNewline, Tree};
 use regex_automata::dfa::onepass;
 use regex_automata::nfa::thompson;
 use regex_automata::util::primitives::NonMaxUsize;
@@ -18,7 +18,7 @@ pub struct Automaton {
     pub is_exact: bool,
     /// Whether it finds groups as quickly as it finds matches.
     pub is_one_pass: bool,
-    minds_last_newline: bool,
+    last_newline: LastNewline,
 }
 
 impl Automaton {
@@ -36,18 +36,24 @@ impl Automaton {
                 .is_ok()
         };
         gc::account(regex.memory_usage());
-        let (cache, Tree { is_exact, minds_last_newline, .. }) = (regex.create_cache().into(), tree);
-        Some(Automaton { regex, cache, is_exact, is_one_pass, minds_last_newline })
+        let (cache, Tree { is_exact, last_newline, .. }) = (regex.create_cache().into(), tree);
+        Some(Automaton { regex, cache, is_exact, is_one_pass, last_newline })
+    }
+
+    /// Finds the first `count` groups of a match, or that there is none. The outer `None` means that it cannot tell.
+    #[inline]
+    pub fn search(&self, subject: &[u8], offset: usize, is_anchored: bool, count: usize) -> Option<Option<Groups>> {
+        let doubt = if subject.ends_with(b"\n") { self.last_newline } else { LastNewline::Ordinary };
+        if doubt == LastNewline::Unknown {
+            return None;
+        }
+        let is_sure =
+            |groups: &Groups| self.is_exact && (doubt == LastNewline::Ordinary || groups.whole().end < subject.len());
+        Some(self.run(subject, offset, is_anchored, count)).filter(|found| found.as_ref().is_none_or(is_sure))
     }
 
     #[inline]
-    pub fn handles(&self, subject: &[u8]) -> bool {
-        !(self.minds_last_newline && subject.ends_with(b"\n"))
-    }
-
-    /// Finds the first `count` groups of a match.
-    #[inline]
-    pub fn search(&self, subject: &[u8], offset: usize, is_anchored: bool, count: usize) -> Option<Groups> {
+    fn run(&self, subject: &[u8], offset: usize, is_anchored: bool, count: usize) -> Option<Groups> {
         let input =
             Input::new(subject).range(offset..).anchored(if is_anchored { Anchored::Yes } else { Anchored::No });
         let cache = &mut self.cache.borrow_mut();

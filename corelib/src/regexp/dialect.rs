@@ -11,6 +11,9 @@ use truby_runtime::Encoding;
 
 type Result<T = ()> = std::result::Result<T, &'static str>;
 
+/// What POSIX counts as punctuation, in Unicode.
+const PUNCTUATION: &str = r"\p{P}$+<=>^`|~";
+
 #[derive(Default)]
 pub struct Translation {
     pub text: Vec<u8>,
@@ -240,7 +243,7 @@ impl<'a> Translator<'a> {
         self.emit(match bare {
             _ if self.is_plain => format!("[:{name}:]"),
             _ if self.mode.repertoire == Repertoire::Ascii => format!(r"[{negation}[:{bare}:]&&\x00-\x7F]"),
-            "punct" if target == Encoding::UTF_8 => format!(r"[{negation}\p{{P}}$+<=>^`|~]"),
+            "punct" if target == Encoding::UTF_8 => format!("[{negation}{PUNCTUATION}]"),
             _ => format!("[:{name}:]"),
         });
         self.guard_hyphen();
@@ -266,7 +269,11 @@ impl<'a> Translator<'a> {
             b'p' | b'P' if self.rest.get(1) == Some(&b'{') => {
                 self.has_property = true;
                 let (property, closing) = (self.take_while(usize::MAX, |&byte| byte != b'}'), self.take(1));
-                self.emit([b"\\", property, closing].concat());
+                if target == Encoding::UTF_8 && property[1..].eq_ignore_ascii_case(b"{XPosixPunct") {
+                    self.emit(format!("[{}{PUNCTUATION}]", if letter == b'P' { "^" } else { "" }));
+                } else {
+                    self.emit([b"\\", property, closing].concat());
+                }
                 self.guard_hyphen();
             }
             b'b' | b'B' if outside && self.mode.repertoire == Repertoire::Ascii => {

@@ -71,9 +71,9 @@ impl Matcher {
             && automaton.is_exact
             && (automaton.is_one_pass || !wants_groups)
             && way != Direction::Backward
-            && automaton.handles(subject)
+            && let Some(outcome) = automaton.search(subject, offset, way == Direction::Here, self.group_count(query))
         {
-            return Ok(automaton.search(subject, offset, way == Direction::Here, self.group_count(query)));
+            return Ok(outcome);
         }
         self.program.search(subject, offset, way, retries)
     }
@@ -81,16 +81,9 @@ impl Matcher {
     /// The outcome of a search that Oniguruma did not finish, if an automaton can tell it.
     #[cold]
     pub fn settle(&self, subject: &[u8], query: Query) -> Option<Option<Groups>> {
-        let automaton = self.automaton().filter(|automaton| automaton.handles(subject))?;
-        if automaton.is_exact && query.way != Direction::Backward {
-            return Some(automaton.search(
-                subject,
-                query.offset,
-                query.way == Direction::Here,
-                self.group_count(query),
-            ));
+        match query.way {
+            Direction::Backward => self.automaton()?.search(subject, 0, false, 1).filter(Option::is_none),
+            way => self.automaton()?.search(subject, query.offset, way == Direction::Here, self.group_count(query)),
         }
-        let offset = if query.way == Direction::Backward { 0 } else { query.offset };
-        automaton.search(subject, offset, query.way == Direction::Here, 1).is_none().then_some(None)
     }
 }

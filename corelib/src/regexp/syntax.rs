@@ -17,11 +17,20 @@ struct Grammar;
 /// This bounds how deeply the parser recurses.
 const MOST_BRACKETS: usize = 96;
 
+/// How the tree differs from the pattern at a newline that ends the subject.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum LastNewline {
+    Ordinary,
+    /// Its `^` matches after that newline, where Ruby's does not.
+    StartsLine,
+    /// Its `\Z` fails before that newline.
+    Unknown,
+}
+
 pub struct Tree {
     pub hir: Hir,
     pub is_exact: bool,
-    /// Whether it has `^` or `\Z`, which no automaton gets right at a newline that ends the subject.
-    pub minds_last_newline: bool,
+    pub last_newline: LastNewline,
 }
 
 struct Builder {
@@ -30,7 +39,7 @@ struct Builder {
     has_names: bool,
     groups: u32,
     is_exact: bool,
-    minds_last_newline: bool,
+    last_newline: LastNewline,
 }
 
 pub fn parse(text: &[u8], options: u32, is_unicode: bool, has_names: bool) -> Option<Tree> {
@@ -42,9 +51,9 @@ pub fn parse(text: &[u8], options: u32, is_unicode: bool, has_names: bool) -> Op
     } else {
         String::from_iter(text.iter().copied().map(char::from))
     };
-    let mut builder = Builder { is_unicode, has_names, groups: 0, is_exact: true, minds_last_newline: false };
+    let mut builder = Builder { is_unicode, has_names, groups: 0, is_exact: true, last_newline: LastNewline::Ordinary };
     let hir = builder.build(Grammar::parse(Rule::pattern, &text).ok()?.next()?, options)?;
-    Some(Tree { hir, is_exact: builder.is_exact, minds_last_newline: builder.minds_last_newline })
+    Some(Tree { hir, is_exact: builder.is_exact, last_newline: builder.last_newline })
 }
 
 fn character(text: &str) -> Option<char> {
@@ -159,7 +168,11 @@ impl Builder {
     }
 
     fn anchor(&mut self, text: &str) -> Option<Hir> {
-        self.minds_last_newline |= matches!(text, "^" | r"\Z");
+        self.last_newline = self.last_newline.max(match text {
+            "^" => LastNewline::StartsLine,
+            r"\Z" => LastNewline::Unknown,
+            _ => LastNewline::Ordinary,
+        });
         Some(Hir::look(match text {
             "^" => Look::StartLF,
             "$" => Look::EndLF,

@@ -199,7 +199,7 @@ impl Translator<'_> {
 
     fn regexp(&self, source: &[u8], (options, encoding): (i64, Option<&str>)) -> Expr {
         let source = interned(source, self.named_encoding(encoding).unwrap_or(self.encoding));
-        deferred("regexp", &[source.into(), options.into()])
+        deferred("static_regexp", &[source.into(), options.into()])
     }
 
     fn dynamic_regexp(&mut self, parts: &NodeList, (options, encoding): (i64, Option<&str>), is_once: bool) -> Expr {
