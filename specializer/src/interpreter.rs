@@ -54,6 +54,13 @@ fn finish(after: After<Value>, result: Value) -> Value {
 }
 
 impl<T: Trail> Interpreter<'_, T> {
+    /// The value of a child that has a shortcut.
+    #[inline(always)]
+    pub fn take_shortcut(&self, child: Tree) -> Value {
+        let bits = child.shortcut.get();
+        Value::from_immediate(bits).unwrap_or_else(|| raw::word(*self.frame.env(), bits as usize / 8))
+    }
+
     /// Runs a child whose value is that of its parent, or is not needed.
     #[inline(always)]
     fn run(&mut self, child: Tree) -> Result {
@@ -113,10 +120,7 @@ impl<T: Trail> Machine for Interpreter<'_, T> {
         if let Some(Step::Gave(value)) = self.trail.next() {
             return Ok(value);
         }
-        match child.shortcut.get() {
-            0 => self.run(child),
-            bits => Ok(Value::from_immediate(bits).unwrap_or_else(|| raw::word(*self.frame.env(), bits as usize / 8))),
-        }
+        if child.shortcut.get() == 0 { self.run(child) } else { Ok(self.take_shortcut(child)) }
     }
 
     #[inline(always)]

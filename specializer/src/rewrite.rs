@@ -11,21 +11,22 @@ use truby_ast_nodes::node::{Action, Slot};
 use truby_ast_nodes::semantics::call::block::Binding;
 use truby_ast_nodes::semantics::call::target::Target;
 use truby_ast_nodes::semantics::call::{self, Actuals};
-use truby_ast_nodes::semantics::field::Access;
+use truby_ast_nodes::semantics::field::{Access, FieldAccess};
 use truby_ast_nodes::{Call, Callee, Kind, Machine, Tree, semantics};
 use truby_runtime::frame::Frame;
 use truby_runtime::shape::Place;
 use truby_runtime::value::raw;
 use truby_runtime::{Result, Value, env};
 
-const MOST_ARGUMENTS: usize = 6;
-
 /// The action for nodes that match a pattern.
 macro_rules! knowing {
     ($pattern:pat) => {{
         fn action(frame: &Frame, node: Tree) -> Result {
-            assert!(matches!(node.kind, $pattern));
-            semantics::execute(&mut Interpreter::on(frame), node)
+            if matches!(node.kind, $pattern) {
+                semantics::execute(&mut Interpreter::on(frame), node)
+            } else {
+                run_generally(frame, node)
+            }
         }
         action
     }};
@@ -108,17 +109,19 @@ fn read_constant(frame: &Frame, node: Tree) -> Result {
     run_generally(frame, node)
 }
 
+/// Reads the field if the object has the first shape that the site saw.
+#[inline(always)]
+fn read_first_place(m: &mut Interpreter, field: &'static FieldAccess, object: Value) -> Option<Result> {
+    let entry = field.cache.first().filter(|entry| entry.key == u64::from(object.shape_key()))?;
+    let access @ Access::At(Place::Inline(_)) = entry.action else { return None };
+    Some(field.read_with(m, object, access))
+}
+
 fn read_field(frame: &Frame, node: Tree) -> Result {
+    let Kind::ReadField(field) = &node.kind else { return run_generally(frame, node) };
     let m = &mut Interpreter::on(frame);
     let object = m.receiver();
-    if let Kind::ReadField(field) = &node.kind
-        && let Some(entry) = field.cache.first()
-        && entry.key == object.shape_key().into()
-        && let access @ Access::At(Place::Inline(_)) = entry.action
-    {
-        return field.read_with(m, object, access);
-    }
-    run_generally(frame, node)
+    read_first_place(m, field, object).unwrap_or_else(|| run_generally(frame, node))
 }
 
 fn write_field(frame: &Frame, node: Tree) -> Result {
@@ -149,18 +152,8 @@ fn specialize_call(frame: &Frame, node: Tree) -> Result {
 
 fn call_action(call: &'static Call) -> Option<Action> {
     macro_rules! by_count {
-        ($way:ident) => {
-            [
-                quick::<$way<0>>,
-                quick::<$way<1>>,
-                quick::<$way<2>>,
-                quick::<$way<3>>,
-                quick::<$way<4>>,
-                quick::<$way<5>>,
-                quick::<$way<6>>,
-            ]
-            .get(call.arguments.len())
-            .map(|&action| action as Action)
+        ($way:ty, $($count:literal)*) => {
+            [$(quick::<$way, $count, false> as Action),*].get(call.arguments.len()).copied()
         };
     }
     let site = call.site;
@@ -168,39 +161,58 @@ fn call_action(call: &'static Call) -> Option<Action> {
         return None;
     }
     if site.callee == Callee::Yield {
-        return by_count!(ToBlock);
+        return by_count!(ToBlock, 0 1 2 3);
     }
-    let first = call.caches.dispatch.0.first().filter(|entry| entry.is_valid());
-    call.caches.linked.set(first);
-    if let Some(entry) = first.filter(|_| call.block.is_none())
-        && let Target::Intrinsic(cases, _) = &entry.action
-        && let Some(case) = cases.first_seen()
-    {
-        return Some(cases.id.visit(case, ChooseAction { is_universal: entry.key == ANY }));
+    let dispatch = &call.caches.dispatch.0;
+    call.caches.linked.set(dispatch.first().filter(|entry| entry.is_valid()));
+    let Some(entry) = call.caches.linked.get() else { return by_count!(ToTarget, 0 1 2 3 4 5 6) };
+    match &entry.action {
+        Target::Intrinsic(cases, _) if let (Some(case), None) = (cases.first_seen(), call.block) => {
+            let are_shortcuts = [call.receiver].iter().chain(call.arguments).all(|operand| operand.shortcut.get() != 0);
+            cases.id.visit(case, ChooseAction { is_universal: entry.key == ANY, are_shortcuts })
+        }
+        Target::Reader(_) if call.block.is_none() && dispatch.only().is_some() => by_count!(ToReader, 0),
+        _ => by_count!(ToTarget, 0 1 2 3 4 5 6),
     }
-    by_count!(ToTarget)
 }
 
 /// The quick way of one state of a call.
 trait Way {
-    const ARGUMENTS: usize;
-    const TAKES_BLOCK: bool = true;
+    const TAKES_BLOCK: bool = false;
     fn attempt(m: &mut Interpreter, node: Tree, call: &'static Call, actuals: Actuals<Value>) -> Option<Result>;
 }
 
-fn quick<W: Way>(frame: &Frame, node: Tree) -> Result {
-    let Kind::Call(call) = &node.kind else { unreachable!() };
+/// A call with `COUNT` arguments. Where all operands are `SHORTCUTS`, an intrinsic needs no native frame.
+fn quick<W: Way, const COUNT: usize, const SHORTCUTS: bool>(frame: &Frame, node: Tree) -> Result {
+    let Kind::Call(call) = &node.kind else { return run_generally(frame, node) };
+    let Some(arguments) = call.arguments.first_chunk::<COUNT>() else { return run_generally(frame, node) };
     let m = &mut Interpreter::on(frame);
-    let receiver = m.eval(call.receiver)?;
-    let mut values = [std::mem::MaybeUninit::uninit(); MOST_ARGUMENTS];
-    for (value, argument) in values.iter_mut().zip(&call.arguments[..W::ARGUMENTS]) {
-        value.write(m.eval(argument)?);
+    let mut operand = |child| if SHORTCUTS { Ok(m.take_shortcut(child)) } else { m.eval(child) };
+    let receiver = operand(call.receiver)?;
+    let mut values = [Value::NIL; COUNT];
+    for index in 0..COUNT {
+        values[index] = operand(arguments[index])?;
     }
-    // SAFETY: the loop wrote that many.
-    let values = unsafe { values[..W::ARGUMENTS].assume_init_ref() };
-    let block = call.block.filter(|_| W::TAKES_BLOCK).map_or(Ok(Value::NIL), |block| m.eval(block))?;
-    let actuals = Actuals { receiver, values, keywords: &call.site.keywords, block };
-    W::attempt(m, node, call, actuals).unwrap_or_else(|| call_generally(frame, node, receiver, values, block))
+    let block = match call.block {
+        Some(block) if W::TAKES_BLOCK => m.eval(block)?,
+        _ => Value::NIL,
+    };
+    let actuals = Actuals { receiver, values: &values, keywords: &call.site.keywords, block };
+    match W::attempt(m, node, call, actuals) {
+        Some(outcome) => outcome,
+        None if COUNT <= 2 => {
+            let [first, second] = [0, 1].map(|index| values.get(index).copied().unwrap_or(Value::NIL));
+            call_with_few(frame, node, receiver, first, second, block)
+        }
+        None => call_generally(frame, node, receiver, &{ values }, block),
+    }
+}
+
+/// Takes its arguments in registers, so that the quick way keeps none in memory for it.
+#[inline(never)]
+fn call_with_few(frame: &Frame, node: Tree, receiver: Value, first: Value, second: Value, block: Value) -> Result {
+    let Kind::Call(call) = &node.kind else { unreachable!() };
+    call_generally(frame, node, receiver, &[first, second][..call.arguments.len()], block)
 }
 
 #[inline(never)]
@@ -215,66 +227,91 @@ fn call_generally(frame: &Frame, node: Tree, receiver: Value, values: &[Value], 
 
 struct ChooseAction {
     is_universal: bool,
+    are_shortcuts: bool,
+}
+
+impl ChooseAction {
+    fn of<W: Way, const COUNT: usize>(self) -> Option<Action> {
+        Some(if self.are_shortcuts { quick::<W, COUNT, true> } else { quick::<W, COUNT, false> })
+    }
 }
 
 impl Visitor for ChooseAction {
-    type Output = Action;
-    fn visit<C: Case>(self) -> Action {
-        if self.is_universal && C::ARGUMENTS == 0 { quick::<ToCase<C, true>> } else { quick::<ToCase<C, false>> }
+    type Output = Option<Action>;
+    fn visit<C: Case>(self) -> Option<Action> {
+        if const { C::ARGUMENTS == 0 } {
+            if self.is_universal { self.of::<ToCase<C, true>, 0>() } else { self.of::<ToCase<C, false>, 0>() }
+        } else if const { C::ARGUMENTS == 1 } {
+            self.of::<ToCase<C, false>, 1>()
+        } else if const { C::ARGUMENTS == 2 } {
+            self.of::<ToCase<C, false>, 2>()
+        } else {
+            None
+        }
     }
+}
+
+/// The target that the action was chosen for, if it is the one for `receiver`.
+#[inline(always)]
+fn linked_target<const UNIVERSAL: bool>(call: &Call, receiver: Value) -> Option<&'static Target> {
+    let entry = call.caches.linked.get()?;
+    let applies =
+        if UNIVERSAL { entry.is_valid() } else { receiver.has_class_key(entry.key) && entry.assumption.holds() };
+    applies.then(|| {
+        entry.count.update(|count| count.wrapping_add(1));
+        &entry.action
+    })
 }
 
 struct ToCase<C, const UNIVERSAL: bool>(C);
 
 impl<C: Case, const UNIVERSAL: bool> Way for ToCase<C, UNIVERSAL> {
-    const ARGUMENTS: usize = C::ARGUMENTS;
-    const TAKES_BLOCK: bool = false;
-
     #[inline(always)]
     fn attempt(m: &mut Interpreter, _: Tree, call: &'static Call, actuals: Actuals<Value>) -> Option<Result> {
-        let entry = call.caches.linked.get()?;
-        let applies = if UNIVERSAL {
-            entry.is_valid()
-        } else {
-            entry.key == actuals.receiver.class_key().into() && entry.assumption.holds()
-        };
-        if !applies {
-            return None;
-        }
-        entry.count.update(|count| count.wrapping_add(1));
+        linked_target::<UNIVERSAL>(call, actuals.receiver)?;
         C::run(m, actuals.receiver, actuals.values).map(Ok)
     }
 }
 
-struct ToTarget<const COUNT: usize>;
+struct ToReader;
 
-impl<const COUNT: usize> Way for ToTarget<COUNT> {
-    const ARGUMENTS: usize = COUNT;
+impl Way for ToReader {
+    #[inline(always)]
+    fn attempt(m: &mut Interpreter, _: Tree, call: &'static Call, actuals: Actuals<Value>) -> Option<Result> {
+        let Target::Reader(field) = linked_target::<false>(call, actuals.receiver)? else { return None };
+        read_first_place(m, field, actuals.receiver)
+    }
+}
+
+struct ToTarget;
+
+impl Way for ToTarget {
+    const TAKES_BLOCK: bool = true;
 
     #[inline(always)]
     fn attempt(m: &mut Interpreter, node: Tree, call: &'static Call, actuals: Actuals<Value>) -> Option<Result> {
-        let entry = call.caches.dispatch.0.find(actuals.receiver.class_key().into())?;
+        let Actuals { receiver, values, block, .. } = actuals;
+        let entry = call.caches.dispatch.0.find(receiver.class_key().into())?;
         entry.count.update(|count| count.wrapping_add(1));
         m.resume(node.line);
         Some(match entry.action {
             Target::Code { code, method, ref plan } if plan.is_direct => {
-                m.invoke(code, [actuals.receiver, Value::NIL, method.into(), actuals.block], actuals.values)
+                m.invoke(code, [receiver, Value::NIL, method.into(), block], values)
             }
-            Target::Reader(ref field) if COUNT == 0 => field.read(m, actuals.receiver),
             Target::Primitive(primitive) if actuals.keywords.is_empty() => {
-                m.primitive(primitive, actuals.receiver, actuals.values, false, actuals.block)
+                m.primitive(primitive, receiver, values, false, block)
             }
-            ref target => target.call(m, actuals),
+            ref target => target.call(
+                &mut Interpreter::on(m.frame),
+                Actuals { receiver, values, keywords: &call.site.keywords, block },
+            ),
         })
     }
 }
 
-struct ToBlock<const COUNT: usize>;
+struct ToBlock;
 
-impl<const COUNT: usize> Way for ToBlock<COUNT> {
-    const ARGUMENTS: usize = COUNT;
-    const TAKES_BLOCK: bool = false;
-
+impl Way for ToBlock {
     #[inline(always)]
     fn attempt(m: &mut Interpreter, node: Tree, call: &'static Call, actuals: Actuals<Value>) -> Option<Result> {
         let block = actuals.receiver.non_nil()?;

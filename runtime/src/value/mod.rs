@@ -59,11 +59,13 @@ pub const FROZEN: u32 = 1 << 8;
 pub const NEEDS_BARRIER: u8 = 1;
 pub const SYMBOL_TAG: u64 = 0x1c;
 
+#[inline(always)]
 pub const fn class_key(class: ClassId, kind: Kind) -> u32 {
     class.0 | (kind as u32) << 24
 }
 
 /// The header of a new object that has no fields.
+#[inline(always)]
 pub const fn header(class: ClassId, kind: Kind) -> u64 {
     (class_key(class, kind) as u64) << 8
 }
@@ -166,6 +168,15 @@ impl Value {
         }
         const BY_TAG: [ClassId; 4] = [builtin::NIL, builtin::FALSE, builtin::TRUE, builtin::SYMBOL];
         class_key(BY_TAG[(bits >> 3 & 3) as usize], Kind::Immediate)
+    }
+
+    /// The same as comparing [`Value::class_key`], but later tests of the tag fold away.
+    #[inline(always)]
+    pub fn has_class_key(self, key: u64) -> bool {
+        if self.bits() & 1 == 1 {
+            return key == class_key(builtin::INTEGER, Kind::Immediate).into();
+        }
+        key == self.class_key().into()
     }
 
     #[inline(always)]
