@@ -17,7 +17,7 @@ module Kernel
   alias yield_self then
 
   def inspect
-    names = __inspected_variables
+    names = Primitive.inspected_variables(self)
     head = Primitive.any_to_s(self)
     return head if names.empty?
 
@@ -26,17 +26,6 @@ module Kernel
 
       "#{head.chop} #{names.map { |name| "#{name}=#{Primitive.inspect(Primitive.field(self, name))}" }.join(", ")}>"
     end
-  end
-
-  def __inspected_variables
-    chosen = Primitive.call_if_responds(self, :instance_variables_to_inspect, nil)
-    return __instance_variables if Primitive.same?(chosen, nil)
-
-    unless Array === chosen
-      raise TypeError, "Expected #instance_variables_to_inspect to return an Array or nil, " \
-                       "but it returned #{Primitive.class_of(chosen)}"
-    end
-    __instance_variables & chosen
   end
 
   def instance_variables_to_inspect = nil
@@ -63,4 +52,15 @@ module Kernel
 
     raise TypeError, "can't convert #{Primitive.class_of(object)} into Hash"
   end
+end
+
+def Primitive.inspected_variables(object)
+  chosen = Primitive.call_if_responds(object, :instance_variables_to_inspect, nil)
+  return object.__instance_variables if Primitive.same?(chosen, nil)
+
+  unless Array === chosen
+    raise TypeError, "Expected #instance_variables_to_inspect to return an Array or nil, " \
+                     "but it returned #{Primitive.class_of(chosen)}"
+  end
+  object.__instance_variables & chosen
 end

@@ -4,7 +4,7 @@ class Method
   def receiver = @receiver
   def curry(count = nil) = to_proc.curry(count)
   def >>(other) = Primitive.compose(self, Primitive.callable(other), true)
-  def <<(other) = Primitive.compose(Primitive.callable(other), self, true)
+  def <<(other) = to_proc << other
 
   def to_proc
     method = self

@@ -21,7 +21,7 @@ class Proc
 
   def to_s
     place = __symbol ? "(&#{__symbol.inspect})" : source_location&.then { |path, line| " #{path}:#{line}" }
-    "#{Primitive.any_to_s(self).chop}#{place}#{" (lambda)" if __lambda?}#{" from method" if @method}>".b
+    "#{Primitive.any_to_s(self).chop}#{place}#{" (lambda)" if __lambda?}>".b
   end
   alias inspect to_s
 
@@ -44,7 +44,7 @@ class Proc
     least = own < 0 ? -own - 1 : own
     count = Primitive.same?(count, nil) ? least : Primitive.to_long(count)
     __check_count(count, least) if __lambda?
-    count == 0 ? call : __curried([], count)
+    __curried([], count)
   end
 
   def __check_count(count, least)
@@ -58,9 +58,10 @@ class Proc
   end
 
   def __curried(earlier, count)
-    return ->(*later) { __continue_curry(earlier + later, count) } if __lambda?
+    target = self
+    return ->(*later) { target.__continue_curry(earlier + later, count) } if __lambda?
 
-    proc { |*later| __continue_curry(earlier + later, count) }
+    proc { |*later| target.__continue_curry(earlier + later, count) }
   end
 
   def __continue_curry(arguments, count) = arguments.size < count ? __curried(arguments, count) : call(*arguments)

@@ -1,14 +1,13 @@
 //! The slow halves of the conversions in `ruby/primitive/conversion.rb`, and questions that any value answers.
 
-use truby_runtime::error::{self, argument_error, type_error};
+use truby_runtime::error::{self, argument_error};
 use truby_runtime::{Class, Cx, Integer, Kind, Result, Str, Symbol, Value, primitive, sym};
 
 /// What `method` gives, if `value` has it, checked to be a `target`. With `lenient`, `nil` passes too.
 fn converted(cx: Cx, value: Value, target: Class, method: Symbol, lenient: bool) -> Result<Option<Value>> {
     match cx.call_if_responds(value, method, &[])? {
         Some(result) if !(result.is_a(target) || lenient && result.is_nil()) => {
-            let (class, gives) = (value.class(), result.class());
-            Err(type_error(format!("can't convert {class} to {target} ({class}#{method} gives {gives})")))
+            Err(truby_runtime::convert::wrong_result(value, method, &target.to_string(), result))
         }
         result => Ok(result),
     }

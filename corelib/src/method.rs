@@ -66,10 +66,7 @@ fn method(cx: Cx, this: Value, name: Symbol) -> Result {
     let class = this.dispatch_class();
     match find(class, name) {
         Some(method) => Ok(bound(method, this, class)),
-        None => promised(cx, this, name, true)?.ok_or_else(|| {
-            let message = format!("undefined method '{name}' for {}", truby_runtime::error::describe_receiver(this));
-            name_error(message, name, this)
-        }),
+        None => promised(cx, this, name, true)?.ok_or_else(|| undefined_method(class, name)),
     }
 }
 

@@ -206,7 +206,7 @@ fn mix_in(cx: Cx, target: Value, modules: &[Value], verb: &str, action: Symbol, 
     }
     for &module in modules {
         if module_argument(module)?.refined().is_some() {
-            return Err(argument_error(format!("Cannot {verb} refinement")));
+            return Err(type_error(format!("Cannot {verb} refinement")));
         }
     }
     for &module in modules.iter().rev() {

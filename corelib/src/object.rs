@@ -103,7 +103,10 @@ fn is_instance_of(this: Value, class: Value) -> Result<bool> {
 
 #[primitive("Kernel#freeze", "Kernel#__freeze")]
 fn freeze(this: Value) -> Value {
-    this.freeze()
+    std::iter::successors(Some(this), |object| object.existing_singleton_class().map(Value::from)).for_each(|object| {
+        object.freeze();
+    });
+    this
 }
 
 #[primitive("Kernel#frozen?", "BasicObject#__frozen?")]

@@ -30,13 +30,9 @@ fn is_lambda(this: Proc) -> bool {
 fn lambda(block: Block) -> Result<Proc> {
     let block = given(block.0)?;
     let code = block.code();
-    // As in `send(:lambda) { }`.
-    let is_written_at = |(caller, line): (&Code, i32)| {
-        line == code.line && code.parent.get().is_some_and(|parent| std::ptr::eq(parent.outline, caller.outline))
-    };
     if block.is_lambda() {
         Ok(block)
-    } else if code.follows_lambda || truby_runtime::frame::caller().is_some_and(is_written_at) {
+    } else if code.follows_lambda {
         Ok(Proc::new(block.class(), code, block.env(), true))
     } else {
         Err(argument_error("the lambda method requires a literal block"))

@@ -92,7 +92,7 @@ pub struct Outline {
     pub assigned_fields: Vec<Symbol>,
     /// For the block that stands for `&:name`.
     pub symbol: Option<Symbol>,
-    /// Whether it is the block of a call written `lambda { }`.
+    /// Whether it is the block written after a call that may be of `lambda`.
     pub follows_lambda: bool,
 }
 

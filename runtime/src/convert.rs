@@ -86,8 +86,9 @@ impl Cx {
     }
 }
 
+/// Raises the error for a conversion `method` that gave something other than a `target`.
 #[cold]
-fn wrong_result(value: Value, method: Symbol, target: &str, result: Value) -> crate::Unwind {
+pub fn wrong_result(value: Value, method: Symbol, target: &str, result: Value) -> crate::Unwind {
     let class = value.class();
     type_error(format!("can't convert {class} to {target} ({class}#{method} gives {})", result.class()))
 }

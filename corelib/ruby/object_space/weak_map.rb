@@ -29,8 +29,6 @@ module ObjectSpace
     def values = Primitive.weak_pairs(__table).map(&:last)
 
     def each
-      raise LocalJumpError, "no block given (yield)" unless block_given?
-
       Primitive.weak_pairs(__table).each { |key, value| yield key, value }
       self
     end
@@ -55,9 +53,7 @@ module ObjectSpace
     def [](key) = Primitive.weak_get(__table, __key(key), nil)
 
     def []=(key, value)
-      unless Primitive.mortal?(key) || Symbol === key || Float === key
-        raise ArgumentError, "WeakKeyMap keys must be garbage collectable"
-      end
+      raise ArgumentError, "WeakKeyMap keys must be garbage collectable" unless Primitive.mortal?(key)
 
       Primitive.weak_set(__table, Primitive.weak_equal_key(__table, key, true), value)
       value # rubocop:disable Lint/Void

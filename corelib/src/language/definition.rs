@@ -96,10 +96,11 @@ fn introduce(cx: Cx, place: Value, name: Symbol, module: Class) -> Result<Class>
     if crate::boot::is_booting() {
         truby_runtime::primitive::attach(module);
     }
-    if let Some(superclass) = module.superclass() {
-        call_hook(cx, superclass, sym!("inherited"), module)?;
-    }
-    call_hook(cx, holder, sym!("const_added"), name).map(|()| module)
+    call_hook(cx, holder, sym!("const_added"), name)?;
+    module
+        .superclass()
+        .map_or(Ok(()), |superclass| call_hook(cx, superclass, sym!("inherited"), module))
+        .map(|()| module)
 }
 
 #[primitive("Primitive.open_class")]

@@ -2,6 +2,7 @@
 
 use crate::encoding::compatible;
 use truby_runtime::class::constant::Constant;
+use truby_runtime::class::refinement;
 use truby_runtime::convert::Exact;
 use truby_runtime::{Array, Class, Cx, Encoding, Hash, Result, Str, Symbol, Value, primitive, sym};
 
@@ -31,13 +32,23 @@ fn append_pairs(cx: Cx, hash: Hash, more: Hash) -> Result<Hash> {
 /// Whether `value` is a number or a name whose text cannot change and is made without running a program's code.
 #[inline]
 fn has_fixed_text(value: Value) -> bool {
-    !value.is_pointer() && value.class_id().find_method(sym!("to_s")).is_some_and(|method| method.is_core())
+    let method =
+        || refinement::find_for_site(value, sym!("to_s")).or_else(|| value.class_id().find_method(sym!("to_s")));
+    !value.is_pointer() && method().is_some_and(|method| method.is_core())
+}
+
+/// The `to_s` of a part, as the code that interpolates it sees that.
+fn text_of(cx: Cx, part: Value) -> Result<Str> {
+    match refinement::find_for_site(part, sym!("to_s")).filter(|_| part.cast::<Str>().is_none()) {
+        Some(refined) => cx.to_s(cx.call_method(refined, part, Default::default())?),
+        None => cx.to_s(part),
+    }
 }
 
 /// Converts a part of an interpolation now, unless that can wait for `interpolate`.
 #[primitive("Primitive.interpolated_part")]
 fn interpolated_part(cx: Cx, part: Value) -> Result {
-    if has_fixed_text(part) { Ok(part) } else { cx.to_s(part).map(Value::from) }
+    if has_fixed_text(part) { Ok(part) } else { text_of(cx, part).map(Value::from) }
 }
 
 /// The first part is a String.
@@ -52,7 +63,7 @@ fn interpolate(cx: Cx, parts: &[Value]) -> Result<Str> {
         match (part.as_fixnum(), part.cast::<Symbol>()) {
             (Some(number), _) if is_plain() => result.append(itoa::Buffer::new().format(number).as_bytes())?,
             (_, Some(name)) if name.encoding() == Encoding::US_ASCII && is_plain() => result.append(name.bytes())?,
-            _ => append(result, part.cast().map_or_else(|| cx.to_s(part), Ok)?)?,
+            _ => append(result, part.cast().map_or_else(|| text_of(cx, part), Ok)?)?,
         }
     }
     Ok(result)

@@ -4,6 +4,7 @@ use super::source::{self, Text};
 use rustc_hash::FxHashMap;
 use std::cell::RefCell;
 use truby_parser::Role;
+use truby_runtime::class::refinement;
 use truby_runtime::convert::Exact;
 use truby_runtime::error::{type_error, type_name};
 use truby_runtime::{Array, Cx, Env, Hash, Proc, Result, Symbol, Value, builtin, env, gc, primitive, raise, sym, vm};
@@ -50,6 +51,9 @@ fn to_block(cx: Cx, value: Value) -> Result<Option<Proc>> {
         return Ok(value.cast());
     }
     let wrong = || type_error(format!("wrong argument type {} (expected Proc)", type_name(value)));
+    if let Some(refined) = refinement::find_for_site(value, sym!("to_proc")) {
+        return cx.call_method(refined, value, Default::default())?.cast().ok_or_else(wrong).map(Some);
+    }
     cx.try_convert(value, sym!("to_proc"), "Proc")?.ok_or_else(wrong).map(Some)
 }
 

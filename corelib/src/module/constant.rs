@@ -115,7 +115,7 @@ fn follow(
 
 #[primitive("Module#const_get")]
 fn const_get(cx: Cx, this: Class, path: Value, inherits: Option<bool>) -> Result<Option<Value>> {
-    let read = |reference: Reference, name| reference.get(cx, name).map(Some);
+    let read = |reference: Reference, name| reference.reflect(cx, name).map(Some);
     follow(cx, this, path, inherits, read)?.map_or(Ok(None), |(reference, name)| read(reference, name))
 }
 

@@ -2,7 +2,7 @@
 
 use super::{call_hook, check_modifiable, visibility};
 use crate::{name, warning};
-use truby_runtime::error::{self, argument_error, name_error, type_error};
+use truby_runtime::error::{argument_error, name_error, type_error};
 use truby_runtime::{
     Array, Block, Body, Class, Cx, Method, Proc, Result, Symbol, Unwind, Value, Visibility, builtin, primitive, sym,
 };
@@ -193,7 +193,7 @@ fn entry_for(owner: Class, name: Symbol, visibility: Visibility, body: Value) ->
         return Ok(Method::define(owner, name, visibility, Body::Block(block)));
     }
     let Some(source) = crate::method::entry_of(body) else {
-        let given = error::type_name(body);
+        let given = body.class();
         return Err(type_error(format!("wrong argument type {given} (expected Proc/Method/UnboundMethod)")));
     };
     if !source.owner.is_module() && !owner.inherits(source.owner) {

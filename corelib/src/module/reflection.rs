@@ -18,7 +18,11 @@ fn list(modules: impl IntoIterator<Item = Class>, filter: Filter) -> Array {
 }
 
 fn of_instances(module: Class, inherited: Option<bool>, filter: Filter) -> Array {
-    if inherited.unwrap_or(true) { list(module.ancestors(), filter) } else { list([module], filter) }
+    if inherited.unwrap_or(true) {
+        list(module.ancestors().chain(module.refined().into_iter().flat_map(Class::ancestors)), filter)
+    } else {
+        list([module], filter)
+    }
 }
 
 /// The ancestors of an object that come from singleton classes.

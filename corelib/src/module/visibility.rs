@@ -4,6 +4,7 @@ use super::{check_modifiable, definition};
 use crate::warning;
 use truby_runtime::backtrace::Subject;
 use truby_runtime::code::CodeKind;
+use truby_runtime::env::CONTEXT;
 use truby_runtime::error::type_error;
 use truby_runtime::{Array, Body, Class, Code, Cx, Env, Method, Result, Value, Visibility, frame, primitive, sym, vm};
 
@@ -32,7 +33,12 @@ pub fn default_for(cx: Cx, module: Class) -> Result<(Visibility, bool)> {
 }
 
 fn set_default(cx: Cx, keyword: &str, visibility: Visibility, module_function: bool) -> Result<()> {
-    match calling_body(cx).map(Env::definee).transpose()? {
+    let env = calling_body(cx);
+    // What an `eval` sets ends with it.
+    if let Some(env) = env.filter(|env| env.code().kind == CodeKind::Eval && env.get(CONTEXT).is_nil()) {
+        env.set(CONTEXT, env.code().scope().nested(env.definee()?.0).into());
+    }
+    match env.map(Env::definee).transpose()? {
         Some((definee, Some(scope))) => {
             definee.value().init_field(sym!("%has_default_visibility"), true);
             scope.visibility.set(visibility);

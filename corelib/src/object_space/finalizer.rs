@@ -2,7 +2,7 @@
 
 use indexmap::IndexMap;
 use rustc_hash::FxBuildHasher;
-use std::cell::RefCell;
+use std::cell::{Cell, RefCell};
 use std::collections::VecDeque;
 use std::sync::atomic::{AtomicBool, Ordering};
 use truby_runtime::gc::{self, Roots, Tracer};
@@ -14,6 +14,7 @@ struct Finalizers {
     /// Keys are weak.
     waiting: RefCell<IndexMap<Value, Array, FxBuildHasher>>,
     due: RefCell<VecDeque<Array>>,
+    is_running: Cell<bool>,
 }
 
 impl Roots for Finalizers {
@@ -62,10 +63,14 @@ pub fn copy(copy: Value, original: Value) -> Result<()> {
 
 /// Runs the finalizers of the objects that have died.
 pub fn run_due(cx: Cx) -> Result<()> {
-    loop {
-        let Some(job) = finalizers().due.borrow_mut().pop_front() else { return Ok(()) };
-        cx.call(builtin::PRIMITIVE.get(), sym!("finalize"), &[job.into()])?;
+    // A finalizer polls too, and must not start the next one inside itself.
+    if !IN_USE.load(Ordering::Relaxed) || finalizers().is_running.replace(true) {
+        return Ok(());
     }
+    let mut jobs = std::iter::from_fn(|| finalizers().due.borrow_mut().pop_front());
+    let result = jobs.try_for_each(|job| cx.call(builtin::PRIMITIVE.get(), sym!("finalize"), &[job.into()]).map(drop));
+    finalizers().is_running.set(false);
+    result
 }
 
 /// Runs every finalizer, as the end of the program does.
@@ -76,6 +81,8 @@ fn run_all(cx: Cx) -> Result<()> {
         if finalizers().due.borrow().is_empty() {
             return Ok(());
         }
+        // The thread that was running some may have been killed meanwhile.
+        finalizers().is_running.set(false);
         run_due(cx)?;
     }
 }

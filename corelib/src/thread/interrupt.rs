@@ -17,6 +17,7 @@ fn at_poll(cx: Cx) -> Result<()> {
     } else if timer::take_tick() {
         scheduler.tick(cx);
     }
+    shielded(|| crate::object_space::finalizer::run_due(cx))?;
     deliver(cx, false).map(drop)
 }
 

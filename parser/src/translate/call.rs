@@ -125,7 +125,7 @@ impl Translator<'_> {
         let Some(block) = block.and_then(|block| block.as_block_node()) else { return call.into() };
         let scope = self.new_block(Flavor::Plain);
         self.scopes[scope].starts_stack = written.is_some_and(starts_stack);
-        self.scopes[scope].follows_lambda = written.is_some_and(|call| call.name().as_slice() == b"lambda");
+        self.scopes[scope].follows_lambda = written.is_none_or(calls_lambda);
         call.block =
             Some(self.written_block(scope, &block.location(), &block.locals(), block.parameters(), block.body()));
         self.catch_break(scope, call.into())
@@ -268,4 +268,10 @@ fn without_dispatch(expr: Expr) -> Expr {
         }
         _ => Op::Call(call).into(),
     }
+}
+
+/// Whether the call is written `lambda`, or passes that name as to `send`.
+fn calls_lambda(node: &CallNode) -> bool {
+    let first = node.arguments().and_then(|arguments| arguments.arguments().first()?.as_symbol_node());
+    node.name().as_slice() == b"lambda" || first.is_some_and(|name| name.unescaped() == b"lambda")
 }

@@ -129,14 +129,23 @@ impl Reference {
                 }
                 Err(error::name_error(format!("private constant {holder}::{name} referenced"), name, holder.into()))
             }
-            Some((holder, constant)) => {
-                if constant.deprecated {
-                    cx.call(holder, sym!("%warn_deprecated_constant"), &[name.into()])?;
-                }
-                Ok(constant.value)
-            }
-            None => cx.call(self.module(), missing, &[name.into()]),
+            found => self.read(cx, name, found),
         }
+    }
+
+    /// Reads the constant as `const_get` does, even if it is private.
+    pub fn reflect(self, cx: Cx, name: Symbol) -> Result {
+        self.read(cx, name, self.resolve(cx, name)?)
+    }
+
+    fn read(self, cx: Cx, name: Symbol, found: Option<(Class, Constant)>) -> Result {
+        let Some((holder, constant)) = found else {
+            return cx.call(self.module(), sym!("const_missing"), &[name.into()]);
+        };
+        if constant.deprecated {
+            cx.call(holder, sym!("%warn_deprecated_constant"), &[name.into()])?;
+        }
+        Ok(constant.value)
     }
 }
 

@@ -3,6 +3,7 @@
 //! A refinement has the internal field `refined`. A [`Scope`] never changes which ones it sees: `using` gives the
 //! running code a new scope, so the methods that were defined before keep the old one.
 
+use crate::backtrace::Subject;
 use crate::{Array, Assumption, Body, Class, Code, Method, Scope, Symbol, Value, frame, sym, vm};
 
 /// Holds until a refinement or one of its methods comes or goes.
@@ -24,10 +25,15 @@ pub fn find_for_caller(receiver: Value, name: Symbol) -> Option<Method> {
         .then(|| frame::caller()?.0.scope().find_refined(receiver.dispatch_class(), name))?
 }
 
-/// The same for a call from the innermost frame, which may be the core library's.
+/// The same for a call from the innermost Ruby code, which may be the core library's.
 #[inline]
 pub fn find_for_site(receiver: Value, name: Symbol) -> Option<Method> {
-    let code = || frame::walk(vm().top.get(), |location, _| Some(location.program_code())).flatten();
+    let code = || {
+        frame::walk(vm().top.get(), |location, _| {
+            matches!(location.subject, Subject::Code(_)).then(|| location.program_code())
+        })
+        .flatten()
+    };
     vm().classes.has_refinements.get().then(|| code()?.scope().find_refined(receiver.dispatch_class(), name))?
 }
 

@@ -145,6 +145,8 @@ impl Special {
                 Action::Forward(sym!("%initialize_by_keywords"), Dispatch::default())
             }
             Form::WithByKeywords if only_keywords => Action::Forward(sym!("%with_by_keywords"), Dispatch::default()),
+            // A singleton class is frozen with its object.
+            Form::Freeze if class.get().attached().is_some() => return fallback,
             Form::Freeze | Form::IsFrozen if takes(0) => {
                 Action::Frozenness { shapes: Cache::default(), freezes: form == Form::Freeze }
             }

@@ -14,7 +14,7 @@ use truby_runtime::call::Missing;
 use truby_runtime::class::lookup::{self, Lookup};
 use truby_runtime::class::{ClassId, refinement};
 use truby_runtime::primitive::Primitive;
-use truby_runtime::{Body, Code, Method, Proc, Symbol, Visibility};
+use truby_runtime::{Body, Code, Method, Proc, Symbol, Visibility, sym};
 
 const MOST_CLASSES: usize = 12;
 /// The core's methods call each other about this deep on the way from a program's call to its block.
@@ -115,6 +115,7 @@ fn resolve_found(request: Request, context: Context, lookup: Lookup) -> Entry<Ta
     let (name, how) = request.name();
     let missing = |reason| Target::Special(Box::new(Special::missing(name, reason)));
     let target = match (lookup.method, how) {
+        (None, _) if name == sym!("method_missing") => Target::Named(name, how),
         (None, How::Variable) => missing(Missing::Variable),
         (None, _) => missing(Missing::Method),
         (Some(method), How::Method) if method.visibility == Visibility::Private => missing(Missing::Private),
