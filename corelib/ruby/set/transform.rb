@@ -82,3 +82,12 @@ class Set
     classify { groups[index += 1] }.values
   end
 end
+
+module Enumerable
+  def to_set(set_class = (absent = true), *arguments, &block)
+    return Set.new(self, &block) if absent
+
+    Primitive.warn("passing arguments to Enumerable#to_set is deprecated")
+    set_class.new(self, *arguments, &block)
+  end
+end
