@@ -1,16 +1,18 @@
 # frozen_string_literal: true
 
 # A Time is an exact number of nanoseconds since 1970 (@nanos: an Integer, or a Rational if it is finer), shown in a
-# zone. @kind is :utc, :local, :fixed or :object; @zone is an abbreviation, a zone object or nil.
+# zone. @kind is :utc, :local, :fixed or :object; @zone is an abbreviation, a zone object or nil. A local time
+# has no @offset until one is needed.
 class Time
   include Comparable
 
   def __nanos = @nanos || raise(TypeError, "uninitialized Time")
   def __kind = @kind
-  def __zone = @zone
+  def __zone = __offset && @zone
+  def __offset = @offset || __look_up_local_zone
   def __seconds = __nanos.div(1_000_000_000)
-  def __clock = (__nanos + (@offset * 1_000_000_000)).div(1_000_000_000)
-  def __fraction = (__nanos + (@offset * 1_000_000_000)) % 1_000_000_000
+  def __clock = (__nanos + (__offset * 1_000_000_000)).div(1_000_000_000)
+  def __fraction = (__nanos + (__offset * 1_000_000_000)) % 1_000_000_000
 
   def to_i = __seconds
   def to_r = Rational(__nanos, 1_000_000_000)
@@ -88,7 +90,7 @@ class Time
   def eql?(other) = Time === other && __nanos == other.__nanos
   def hash = __nanos.hash
 
-  def strftime(format) = Primitive.strftime(self, format, __clock, @offset.round, @kind == :utc)
+  def strftime(format) = Primitive.strftime(self, format, __clock, __offset.round, @kind == :utc)
   alias __strftime strftime
 
   def __subsecond_digits(count) = (__fraction * (10**count)).div(1_000_000_000)
@@ -105,7 +107,7 @@ class Time
       elsif Integer === fraction then ".#{fraction.to_s.rjust(9, "0").rstrip("0")}"
       else " #{subsec}"
       end
-    seconds = @offset.round.abs % 60
+    seconds = __offset.round.abs % 60
     offset = @kind == :utc ? "UTC" : "%z#{seconds.to_s.rjust(2, "0") unless seconds == 0}"
     __ascii("%F %T#{subsecond} #{offset}")
   end

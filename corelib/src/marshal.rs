@@ -8,7 +8,7 @@ mod load;
 mod number;
 
 use truby_runtime::convert::Exact;
-use truby_runtime::{Symbol, Value, primitive};
+use truby_runtime::{Kind, Symbol, Value, class, primitive};
 
 const VERSION: [u8; 2] = [4, 8];
 
@@ -43,6 +43,11 @@ mod tag {
     pub const WITH_FIELDS: u8 = b'I';
     pub const EXTENDED: u8 = b'e';
     pub const SUBCLASS: u8 = b'C';
+}
+
+/// Whether an object has state that only its own `_dump_data` could dump.
+fn is_opaque(value: Value) -> bool {
+    value.kind() != Kind::Object || value.is_a(class!("IO")) || value.is_a(class!("Dir"))
 }
 
 fn visible_fields(value: Value) -> Vec<(Symbol, Value)> {

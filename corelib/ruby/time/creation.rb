@@ -3,7 +3,7 @@
 class Time
   class << self
     def now(in: nil)
-      __new_instance.__set(Primitive.wall_clock, __place({ in: }[:in], :utc_to_local))
+      __new_instance.__set(Primitive.wall_clock, __place({ in: }[:in], :utc_to_local)).__settled
     end
 
     def at(time, subsecond = (absent = true), unit = :microsecond, in: nil)
@@ -45,7 +45,7 @@ class Time
     raise TypeError, "already initialized Time" if @nanos
 
     zone ||= keyword
-    return __set(Primitive.wall_clock, Primitive.class_of(self).__place(zone, :utc_to_local)) if now
+    return __set(Primitive.wall_clock, Primitive.class_of(self).__place(zone, :utc_to_local)).__settled if now
     return __set_text(year, zone, precision) if alone && String === year
 
     dst = zone == :dst if Symbol === zone && (zone == :dst || zone == :std)
@@ -54,9 +54,11 @@ class Time
   end
 
   def initialize_copy(other)
-    raise TypeError, "initialize_copy should take same class object" unless Time === other
+    unless Primitive.same?(Primitive.class_of(self), Primitive.class_of(other))
+      raise TypeError, "initialize_copy should take same class object"
+    end
 
-    __fill(other.__nanos, other.__kind, other.utc_offset, other.__zone, other.__kind == :local && other.dst?)
+    __fill(other.__nanos, other.__kind, other.__offset, other.__zone, other.__kind == :local && other.dst?)
   end
 
   def __set_fields(year, month, day, hour, min, sec, usec, place, dst)

@@ -22,7 +22,7 @@ class Time
     nanos = __nanos % 1000
     fields.update(nano_num: nanos.numerator, nano_den: nanos.denominator) unless nanos == 0
     fields[:submicro] = [nanos.floor.to_s.rjust(3, "0")].pack("H*").delete_suffix("\0") if nanos >= 1
-    fields[:offset] = @offset unless utc?
+    fields[:offset] = __offset unless utc?
     fields.update(zone: @kind == :object ? @zone.name : zone)
   end
 

@@ -3,14 +3,14 @@
 # The zone that a Time is shown in. A "place" is :utc, :local, an offset in seconds, or a zone object.
 class Time
   def utc? = __nanos && @kind == :utc
-  def utc_offset = __nanos && @offset
-  def zone = __nanos && (String === @zone ? @zone.dup : @zone)
+  def utc_offset = __offset
+  def zone = __offset && (String === @zone ? @zone.dup : @zone)
   alias gmt? utc?
   alias gmt_offset utc_offset
   alias gmtoff utc_offset
 
   def dst?
-    return __nanos && @dst unless @kind == :object
+    return __offset && @dst unless @kind == :object
 
     Primitive.responds?(@zone, :dst?) && @zone.dst?(Primitive.utc_time(__clock)) ? true : false
   end
@@ -24,17 +24,17 @@ class Time
   def localtime(zone = nil)
     return self if zone.nil? && (@kind == :local || @kind == :object)
 
-    __set(__nanos, Primitive.class_of(self).__place(zone, :utc_to_local))
+    __set(__nanos, Primitive.class_of(self).__place(zone, :utc_to_local)).__settled
   end
 
   def getlocal(zone = nil)
     type = Primitive.class_of(self)
-    type.__new_instance.__set(__nanos, type.__place(zone, :utc_to_local))
+    type.__new_instance.__set(__nanos, type.__place(zone, :utc_to_local)).__settled
   end
 
   # For %Z.
   def __abbreviation
-    return @zone unless @kind == :object
+    return __zone unless @kind == :object
 
     time = Primitive.utc_time(__seconds)
     if Primitive.responds?(@zone, :abbr) then @zone.abbr(time)
@@ -51,7 +51,7 @@ class Time
   def __set(nanos, place)
     nanos = Primitive.simplest(nanos)
     case place
-    when :local then __fill(nanos, :local, *Primitive.local_zone_at(nanos.div(1_000_000_000)))
+    when :local then __fill(nanos, :local, nil, nil, false)
     when :utc then __fill(nanos, :utc, 0, :UTC.name, false)
     when Integer, Rational then __fill(nanos, :fixed, place, nil, false)
     else
@@ -60,6 +60,16 @@ class Time
       __fill(nanos, :object, Primitive.check_utc_offset(offset), place, false)
     end
   end
+
+  def __look_up_local_zone
+    offset, zone, dst = Primitive.local_zone_at(__seconds)
+    Primitive.cache_field(self, :__zone, zone)
+    Primitive.cache_field(self, :__dst, dst)
+    Primitive.cache_field(self, :__offset, offset)
+  end
+
+  # Fixes the local zone as it is now.
+  def __settled = __offset && self
 
   def __fill(nanos, kind, offset, zone, dst)
     @nanos = nanos
@@ -83,7 +93,7 @@ class Time
         offset = Primitive.check_utc_offset(clock - (Time === utc ? utc.__seconds : Primitive.seconds_shown(utc)))
         return __fill(Primitive.simplest(((clock - offset) * 1_000_000_000) + nanos), :object, offset, place, false)
       end
-    __set(((clock - offset) * 1_000_000_000) + nanos, place)
+    __set(((clock - offset) * 1_000_000_000) + nanos, place).__settled
   end
 
   # The place that a zone argument names. A zone object must have the method `conversion`.

@@ -1,7 +1,7 @@
 //! `Marshal.dump`.
 
 use super::number::{float_text, write_long};
-use super::{VERSION, tag, visible_fields};
+use super::{VERSION, is_opaque, tag, visible_fields};
 use crate::encoding::Charset;
 use crate::regexp::Regexp;
 use dashu_int::ops::UnsignedAbs;
@@ -9,8 +9,8 @@ use rustc_hash::FxHashMap;
 use truby_runtime::error::{argument_error, type_error};
 use truby_runtime::value::hash::{BY_IDENTITY, DEFAULT_IS_PROC, RUBY2_KEYWORDS};
 use truby_runtime::{
-    Array, BigInt, Class, Cx, Encoding, Gc, Hash, Integer, Kind, Result, Str, Symbol, Value, builtin, primitive, raise,
-    sym,
+    Array, BigInt, Class, Cx, Encoding, Gc, Hash, Integer, Result, Str, Symbol, Value, builtin, class, primitive,
+    raise, sym,
 };
 
 /// What makes two values one entry of the table that links refer to.
@@ -331,8 +331,14 @@ impl Writer {
         }
         if let Some(own) = self.ask(value, sym!("%marshal_fields"))? {
             fields.prepend(own.as_slice())?;
-        } else if value.kind() != Kind::Object || value.fields().len() != fields.len() / 2 {
-            return Err(type_error(format!("no _dump_data is defined for class {class}")));
+        } else if value.is_a(class!("IO")) {
+            return Err(type_error("instance of IO needed"));
+        } else if is_opaque(value) || value.fields().len() != fields.len() / 2 {
+            let data = self.cx.call_if_responds(value, sym!("_dump_data"), &[])?;
+            let data = data.ok_or_else(|| type_error(format!("no _dump_data is defined for class {class}")))?;
+            self.extensions(value)?;
+            self.class_name(tag::USER_DATA, class)?;
+            return self.value(data);
         }
         self.extensions(value)?;
         self.class_name(tag::OBJECT, class)?;

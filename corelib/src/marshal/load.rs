@@ -1,7 +1,7 @@
 //! `Marshal.load`. No length in the data is trusted with an allocation.
 
 use super::number::{parse_float, read_long};
-use super::{VERSION, tag};
+use super::{VERSION, is_opaque, tag};
 use crate::encoding;
 use crate::regexp::Regexp;
 use dashu_int::UBig;
@@ -11,8 +11,8 @@ use truby_runtime::class::constant::Reference;
 use truby_runtime::error::{argument_error, type_error};
 use truby_runtime::value::hash::{BY_IDENTITY, RUBY2_KEYWORDS};
 use truby_runtime::{
-    Array, BigInt, Class, Cx, Encoding, Gc, Hash, Kind, Result, Str, Symbol, Unwind, Value, builtin, class, primitive,
-    raise, sym,
+    Array, BigInt, Class, Cx, Encoding, Gc, Hash, Result, Str, Symbol, Unwind, Value, builtin, class, primitive, raise,
+    sym,
 };
 
 /// The class or module at a path such as `A::B`.
@@ -364,7 +364,7 @@ impl Reader {
     fn object(&mut self, prefix: Prefix) -> Result {
         let class = self.class()?;
         let object = self.allocate(class, prefix)?;
-        if object.kind() != Kind::Object || class.find_method(sym!("%marshal_members")).is_some() {
+        if is_opaque(object) || class.find_method(sym!("%marshal_members")).is_some() {
             return Err(argument_error("dump format error"));
         }
         self.fields(object).map(|()| object)
@@ -394,7 +394,7 @@ impl Reader {
             None if kind == tag::USER_VALUE => (self.allocate(class, prefix)?, sym!("marshal_load")),
             None => (self.allocate(class, prefix)?, sym!("_load_data")),
         };
-        if kind == tag::USER_DATA && object.kind() == Kind::Object {
+        if kind == tag::USER_DATA && !is_opaque(object) {
             return Err(argument_error("dump format error"));
         }
         if !method.is_internal() && !self.cx.responds_to(object, method, true)? {

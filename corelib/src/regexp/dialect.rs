@@ -124,7 +124,7 @@ impl<'a> Translator<'a> {
             anchor @ (b'^' | b'$') if !in_class => self.emit_assertion([anchor]),
             quantifier @ (b'*' | b'+' | b'?' | b'{') if !in_class => self.emit_quantifier(quantifier),
             b'#' if !in_class && self.mode.extended => _ = self.take_while(usize::MAX, |&byte| byte != b'\n'),
-            b'[' if in_class && self.posix_bracket(target) => {}
+            b'[' if in_class && self.posix_bracket(target) => return self.refuse_range(),
             b'[' => {
                 self.class_depth += 1;
                 let opening = if self.skip("^") { "[^" } else { "[" };
@@ -183,6 +183,9 @@ impl<'a> Translator<'a> {
             self.emit("(?#)");
             return Ok(());
         }
+        if self.absent_text() {
+            return Ok(());
+        }
         let outer = (self.mode, self.out.text.len());
         self.emit("(");
         if self.skip("?(") {
@@ -202,6 +205,24 @@ impl<'a> Translator<'a> {
         }
         self.enclosing.push(outer);
         Ok(())
+    }
+
+    /// Handles `(?~text)`. Ruby lets it take all but the last character of the text, where Oniguruma stops before it.
+    fn absent_text(&mut self) -> bool {
+        let Some(inside) = self.rest.strip_prefix(b"?~") else { return false };
+        let (mut end, mut count) = (0, 0usize);
+        loop {
+            end += match inside[end..] {
+                [b')', ..] if count > 0 => break,
+                [b'\\', escaped, ..] if escaped.is_ascii_punctuation() => 2,
+                [plain, ..] if plain.is_ascii_graphic() && !br"\()[]{}|.*+?^$#".contains(&plain) => 1,
+                _ => return false,
+            };
+            count += 1;
+        }
+        let text = String::from_utf8_lossy(&self.take(end + 3)[2..end + 2]);
+        self.emit(format!("(?m:(?:(?!{text}).)*(?:(?={text}).{{0,{}}}|))", count - 1));
+        true
     }
 
     /// The `?imx-imx` at the start of a group.
@@ -243,18 +264,17 @@ impl<'a> Translator<'a> {
         self.emit(match bare {
             _ if self.is_plain => format!("[:{name}:]"),
             _ if self.mode.repertoire == Repertoire::Ascii => format!(r"[{negation}[:{bare}:]&&\x00-\x7F]"),
+            "word" if target == Encoding::UTF_8 => format!(r"[{negation}[:word:]\p{{Join_Control}}]"),
             "punct" if target == Encoding::UTF_8 => format!("[{negation}{PUNCTUATION}]"),
             _ => format!("[:{name}:]"),
         });
-        self.guard_hyphen();
         true
     }
 
-    /// After a set of characters inside a class, Ruby takes `-` literally.
-    fn guard_hyphen(&mut self) {
-        if self.class_depth > 0 && self.skip("-") {
-            self.emit(r"\-");
-        }
+    /// A set of characters starts no range, even where it is spelled out as a class.
+    fn refuse_range(&self) -> Result {
+        let starts_range = matches!(self.rest, [b'-', next, ..] if *next != b']') && !self.rest.starts_with(b"-&&");
+        if self.class_depth > 0 && starts_range { Err("unmatched range specifier in char-class") } else { Ok(()) }
     }
 
     fn escape(&mut self, target: Encoding) -> Result {
@@ -265,7 +285,7 @@ impl<'a> Translator<'a> {
             b'1'..=b'9' if !matches!(self.rest, [b'2'..=b'7', b'0'..=b'7', b'0'..=b'7', ..]) => self.emit("\\"),
             b'0'..=b'7' | b'x' | b'c' | b'C' | b'M' => return self.byte_escapes(),
             b'u' => return self.unicode_escape(),
-            b'd' | b'D' | b'h' | b'H' | b's' | b'S' | b'w' | b'W' => self.shorthand(target),
+            b'd' | b'D' | b'h' | b'H' | b's' | b'S' | b'w' | b'W' => return self.shorthand(target),
             b'p' | b'P' if self.rest.get(1) == Some(&b'{') => {
                 self.has_property = true;
                 let (property, closing) = (self.take_while(usize::MAX, |&byte| byte != b'}'), self.take(1));
@@ -274,7 +294,7 @@ impl<'a> Translator<'a> {
                 } else {
                     self.emit([b"\\", property, closing].concat());
                 }
-                self.guard_hyphen();
+                return self.refuse_range();
             }
             b'b' | b'B' if outside && self.mode.repertoire == Repertoire::Ascii => {
                 self.take(1);
@@ -295,7 +315,7 @@ impl<'a> Translator<'a> {
         Ok(())
     }
 
-    fn shorthand(&mut self, target: Encoding) {
+    fn shorthand(&mut self, target: Encoding) -> Result {
         let letter = char::from(self.take(1)[0]);
         let members = match letter.to_ascii_lowercase() {
             'd' => "0-9",
@@ -312,7 +332,7 @@ impl<'a> Translator<'a> {
             'W' if folds && target == Encoding::UTF_8 => format!("[^{members}\u{17f}\u{212a}]"),
             _ => format!("[{negation}{members}]"),
         });
-        self.guard_hyphen();
+        self.refuse_range()
     }
 
     /// The byte that the escape after a backslash names.

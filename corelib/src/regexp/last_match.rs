@@ -41,6 +41,8 @@ fn last_match(cx: Cx) -> Option<Value> {
     cx.special_variables()?.get(LAST_MATCH)
 }
 
+/// Gives `value`, if it can be assigned to `$~`.
+#[primitive("Primitive.check_match")]
 fn check_match(value: Value) -> Result<Option<Gc<MatchData>>> {
     let wrong = || type_error(format!("wrong argument type {} (expected MatchData)", value.class()));
     value.non_nil().map(|value| value.cast().ok_or_else(wrong)).transpose()
@@ -49,13 +51,6 @@ fn check_match(value: Value) -> Result<Option<Gc<MatchData>>> {
 #[primitive("Primitive.set_last_match")]
 fn set_last_match(cx: Cx, value: Value) -> Result {
     LastMatch::of_caller(cx).set(check_match(value)?);
-    Ok(value)
-}
-
-/// An assignment to `$~` in the frame that has these special variables.
-#[primitive("Primitive.write_last_match")]
-fn write_last_match(variables: Value, value: Value) -> Result {
-    LastMatch(variables.cast()).set(check_match(value)?);
     Ok(value)
 }
 
