@@ -1,7 +1,7 @@
 # What Float can do in terms of its operators, which are primitives.
 class Float
   INFINITY = 1.0 / 0.0
-  NAN = (0.0 / 0.0).abs
+  NAN = (INFINITY * 0).abs
   EPSILON = 2.220446049250313e-16
   MAX = 1.7976931348623157e+308
   MIN = 2.2250738585072014e-308
