@@ -8,6 +8,7 @@ pub mod corpus;
 mod example;
 mod mspec;
 pub mod process;
+pub mod random;
 mod report;
 mod selection;
 mod tags;

@@ -1,0 +1,56 @@
+//! Runs random programs in each compiling mode, and compares what they print with what the interpreter prints.
+//!
+//! | Variable | Meaning |
+//! |---|---|
+//! | `TRUBY_RANDOM_SEEDS` | the programs to run, such as `0..50000` |
+//! | `TRUBY_RANDOM_REFERENCE` | another Ruby, whose output the interpreter and the other modes must then match |
+
+use std::ffi::OsStr;
+use std::ops::Range;
+use std::path::Path;
+use std::process::ExitCode;
+use std::time::Duration;
+use std::{env, fs};
+
+use anyhow::{Context, Result, ensure};
+use libtest_mimic::{Arguments, Trial};
+use truby_specs::process::{self, Finished, Limits};
+use truby_specs::random;
+
+const TRUBY: &str = env!("CARGO_BIN_EXE_truby");
+const INTERPRETER: &str = "--jit=off";
+const COMPILING: [&str; 2] = ["--jit=eager", "--stress=deopt"];
+const DEFAULT_SEEDS: &str = "0..300";
+const PROGRAMS_PER_PROCESS: u64 = 20;
+const LIMITS: Limits = Limits { time: Duration::from_secs(300), memory: Some(2 << 30) };
+
+fn main() -> Result<ExitCode> {
+    let seeds = env::var("TRUBY_RANDOM_SEEDS").unwrap_or_else(|_| DEFAULT_SEEDS.into());
+    let bounds = seeds.split_once("..").and_then(|(first, end)| first.parse().ok().zip(end.parse().ok()));
+    let (first, end): (u64, u64) = bounds.context("TRUBY_RANDOM_SEEDS must look like 0..1000")?;
+    let trials = (first..end).step_by(PROGRAMS_PER_PROCESS as usize).map(|start| {
+        let seeds = start..end.min(start + PROGRAMS_PER_PROCESS);
+        Trial::test(format!("seeds {seeds:?}"), move || check(seeds).map_err(|error| format!("{error:#}").into()))
+    });
+    Ok(libtest_mimic::run(&Arguments::from_args(), trials.collect()).exit_code())
+}
+
+fn run(ruby: impl AsRef<OsStr>, flag: &str, script: &Path) -> Result<Finished> {
+    process::run(process::ruby_command(ruby).env_remove("TRUBYOPT").arg(flag).arg(script), LIMITS)
+}
+
+/// Leaves the script behind if the modes disagree on it. The first word of the line that differs is the seed.
+fn check(seeds: Range<u64>) -> Result<()> {
+    let script = Path::new(env!("CARGO_TARGET_TMPDIR")).join(format!("random_{}_{}.rb", seeds.start, seeds.end));
+    fs::write(&script, random::script(seeds))?;
+    let (reference, interpreter) = match env::var_os("TRUBY_RANDOM_REFERENCE") {
+        Some(ruby) => (run(ruby, "-W0", &script)?, Some(INTERPRETER)),
+        None => (run(TRUBY, INTERPRETER, &script)?, None),
+    };
+    ensure!(reference.ending.is_success(), "the reference run of {}: {}", script.display(), reference.describe());
+    for flag in interpreter.into_iter().chain(COMPILING) {
+        let finished = run(TRUBY, flag, &script)?;
+        finished.check_output(&reference.stdout).with_context(|| format!("truby {flag} {}", script.display()))?;
+    }
+    Ok(fs::remove_file(script)?)
+}
