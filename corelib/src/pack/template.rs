@@ -171,6 +171,10 @@ fn unknown(letter: char, source: Str, user: &str) -> Unwind {
         return argument_error("% is not supported");
     }
     let show = |byte: u8| if matches!(byte, b' '..=b'~') { char::from(byte).into() } else { format!("\\x{byte:02X}") };
-    let source: String = source.bytes().iter().copied().map(show).collect();
+    let quote = |&byte: &u8| match b"\0\t\n\r".iter().position(|&control| control == byte) {
+        Some(place) => ["\\0", "\\t", "\\n", "\\r"][place].into(),
+        None => show(byte),
+    };
+    let source: String = source.bytes().iter().map(quote).collect();
     argument_error(format!("unknown {user} directive '{}' in '{source}'", show(letter as u8)))
 }

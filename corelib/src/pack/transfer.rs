@@ -76,18 +76,22 @@ pub fn uuencode(bytes: &[u8], count: usize, out: &mut Vec<u8>) {
 
 /// Takes the lines that it decodes from `text`.
 pub fn uudecode(text: &mut &[u8]) -> Vec<u8> {
-    let mut take =
-        |test: fn(u8) -> bool| text.first().copied().filter(|&byte| test(byte)).inspect(|_| *text = &text[1..]);
+    fn take(text: &mut &[u8], test: impl Fn(u8) -> bool) -> Option<u8> {
+        text.first().copied().filter(|&byte| test(byte)).inspect(|_| *text = &text[1..])
+    }
+    let is_in_line = |byte| !b"\r\n".contains(&byte);
     let (value, mut bytes) = (|digit: u8| digit.wrapping_sub(b' ') & 63, Vec::new());
-    while let Some(length) = take(|byte| matches!(byte, b'!'..=b'`')).map(value).map(usize::from) {
-        let digits = (0..length.div_ceil(3) * 4).map(|_| take(|byte| byte < b'a' && !b"\r\n".contains(&byte)));
-        bytes.extend_from_slice(
-            &join_sextets(&digits.map(|digit| digit.map_or(0, value)).collect::<Vec<_>>())[..length],
-        );
+    while let Some(length) = take(text, |byte| matches!(byte, b'!'..=b'`')).map(value) {
+        let end = bytes.len() + usize::from(length);
+        while bytes.len() < end && !text.is_empty() {
+            let group = [(); 4].map(|()| take(text, |byte| byte < b'a' && is_in_line(byte)).map_or(0, value));
+            bytes.extend(join_sextets(&group));
+        }
+        bytes.truncate(end);
         // A line may end in a checksum.
-        take(|byte| !b"\r\n".contains(&byte));
-        take(|byte| byte == b'\r');
-        take(|byte| byte == b'\n');
+        take(text, is_in_line);
+        take(text, |byte| byte == b'\r');
+        take(text, |byte| byte == b'\n');
     }
     bytes
 }
