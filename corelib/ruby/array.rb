@@ -89,11 +89,7 @@ class Array
 
   def __steps?(index) = Enumerator::ArithmeticSequence === index
 
-  def __default_separator
-    separator = $,
-    Primitive.warn_deprecated("$, is set to non-nil value") if separator
-    separator
-  end
+  def __warn_of_default_separator = Primitive.warn_deprecated("$, is set to non-nil value")
 
   def inspect
     Primitive.recursive(:inspect, self) do |is_recursive|

@@ -16,9 +16,10 @@ class Hash
   end
 
   def __store_pairs(pairs)
-    pairs.__each do |element|
+    pairs.each_index do |index|
+      element = pairs[index]
       pair = Primitive.try_convert(element, Array, :to_ary)
-      raise ArgumentError, "wrong element type #{Primitive.type_name(element)} (expected array)" unless pair
+      raise ArgumentError, "wrong element type #{Primitive.type_name(element)} at #{index} (expected array)" unless pair
       raise ArgumentError, "invalid number of elements (#{pair.size} for 1..2)" if pair.empty? || pair.size > 2
 
       self[pair[0]] = pair[1]
@@ -132,7 +133,11 @@ class Hash
   def to_hash = self
   def deconstruct_keys(_keys) = self
   def freeze = __freeze
-  def to_proc = ->(key) { self[key] }
+
+  def to_proc
+    hash = self
+    ->(key) { hash[key] }
+  end
 
   def flatten(depth = 1)
     depth = Primitive.to_long(depth)

@@ -46,7 +46,7 @@ fn coerce_to_symbol(value: Symbol) -> Symbol {
 
 #[primitive("Primitive.inspect")]
 fn inspect(cx: Cx, value: Value) -> Result<Str> {
-    cx.inspect(value)
+    cx.inspect(value).map(crate::string::inspect::joinable)
 }
 
 #[primitive("Primitive.any_to_s")]

@@ -101,6 +101,16 @@ case!(First(m, this) {
     inside(m, this, zero).map(|index| m.array_element(this, index))
 });
 
+case!(NilIfEmpty(m, this) {
+    let length = m.array_length(this);
+    guard_int(m, length, Comparison::Equal, 0, "an empty Array").map(|()| m.nil())
+});
+
+case!(PopNothing(m, this) {
+    mutable(m, this)?;
+    NilIfEmpty::run(m, this, &[])
+});
+
 case!(Last(m, this) { last_index(m, this).map(|index| m.array_element(this, index)) });
 
 type This = Array;
@@ -132,7 +142,7 @@ case!(Splice(m, this, start, count, values) {
     let high = m.int_op(IntOp::Mul, start, limit)?;
     let packed = m.int_op(IntOp::Add, high, count)?;
     let packed = m.integer(packed);
-    <SplicePacked as super::Case>::run(m, this, &[packed, values])
+    SplicePacked::run(m, this, &[packed, values])
 });
 
 leaf_case!(Shift() "an Array that is not frozen" => |array, _, _| Some(unfrozen(array)?.shift().into()));

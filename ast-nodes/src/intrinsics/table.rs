@@ -108,9 +108,9 @@ intrinsics! {
         ArrayFetch ["Array#fetch"] ARRAY => array::At;
         ArraySet ["Array#[]="] ARRAY => array::Set, array::SetFromEnd, array::SetNext, array::Splice;
         ArrayPush ["Array#<<", "Array#push", "Array#append"] ARRAY => array::Push;
-        ArrayPop ["Array#pop"] ARRAY => array::Pop;
-        ArrayFirst ["Array#first"] ARRAY => array::First;
-        ArrayLast ["Array#last"] ARRAY => array::Last;
+        ArrayPop ["Array#pop"] ARRAY => array::Pop, array::PopNothing;
+        ArrayFirst ["Array#first"] ARRAY => array::First, array::NilIfEmpty;
+        ArrayLast ["Array#last"] ARRAY => array::Last, array::NilIfEmpty;
         ArrayShift ["Array#shift"] ARRAY => array::Shift;
         ArrayUnshift ["Array#unshift", "Array#prepend"] ARRAY => array::Unshift;
         ArrayInsert ["Array#insert"] ARRAY => array::Insert;

@@ -51,7 +51,7 @@ class Array
   end
 
   def map
-    return enum_for(__callee__) { size } unless block_given?
+    return enum_for(:map) { size } unless block_given?
 
     result = size > 4 ? __room : []
     index = 0
@@ -65,7 +65,7 @@ class Array
   alias __map map
 
   def map!
-    return enum_for(__callee__) { size } unless block_given?
+    return enum_for(:map!) { size } unless block_given?
 
     Primitive.check_frozen(self)
     index = 0

@@ -1,7 +1,7 @@
 # Keeping some of the elements of an Array.
 class Array
   def select
-    return enum_for(__callee__) { size } unless block_given?
+    return enum_for(:select) { size } unless block_given?
 
     result = []
     index = 0
@@ -29,7 +29,7 @@ class Array
   end
 
   def select!(&block)
-    return enum_for(__callee__) { size } unless block_given?
+    return enum_for(:select!) { size } unless block_given?
 
     Primitive.check_frozen(self)
     __keep(&block)

@@ -11,7 +11,7 @@ class Array
   end
 
   def index(object = (no_object = true))
-    return enum_for(__callee__) if no_object && !block_given?
+    return enum_for(:index) if no_object && !block_given?
 
     __unused_block if block_given? && !no_object
     index = 0
@@ -39,7 +39,7 @@ class Array
   def __unused_block = Primitive.warn("given block not used")
 
   def find(if_none = nil)
-    return enum_for(__callee__, *(if_none.nil? ? [] : [if_none])) unless block_given?
+    return enum_for(:find, *(if_none.nil? ? [] : [if_none])) unless block_given?
 
     index = 0
     while index < size

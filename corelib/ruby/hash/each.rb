@@ -15,12 +15,12 @@ class Hash
     end
   end
 
-  def each_pair
-    return enum_for(__callee__) { size } unless block_given?
+  def each
+    return enum_for(:each) { size } unless block_given?
 
     __each { |key, value| yield [key, value] }
   end
-  alias each each_pair
+  alias each_pair each
 
   def each_key
     return enum_for(:each_key) { size } unless block_given?
@@ -60,7 +60,7 @@ class Hash
     found = __lookup(wanted, :__absent)
     return [wanted, found] unless Primitive.same?(found, :__absent)
 
-    __each { |key, value| return [key, value] if Primitive.equal(wanted, key) } unless compare_by_identity?
+    __each { |key, value| return [key, value] if Primitive.equal(wanted, key) }
     nil
   end
 

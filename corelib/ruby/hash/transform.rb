@@ -1,7 +1,7 @@
 # Filtering and mapping the entries of a Hash. Where the keys stay, the work is done on a copy, so that no `hash` runs.
 class Hash
   def select(&block)
-    return enum_for(__callee__) { size } unless block_given?
+    return enum_for(:select) { size } unless block_given?
 
     __copy.__keep(&block)
   end
@@ -26,7 +26,7 @@ class Hash
   end
 
   def select!(&block)
-    return enum_for(__callee__) { size } unless block_given?
+    return enum_for(:select!) { size } unless block_given?
 
     self unless size == __keep(&block).size
   end
@@ -38,7 +38,7 @@ class Hash
     self unless size == __keep { |key, value| !yield(key, value) }.size
   end
 
-  def compact = __copy.__keep { |_key, value| !Primitive.same?(value, nil) }
+  def compact = __full_copy.__keep { |_key, value| !Primitive.same?(value, nil) }
 
   def compact!
     self unless size == __keep { |_key, value| !Primitive.same?(value, nil) }.size

@@ -13,7 +13,7 @@ class Set
   end
 
   def select!(&block)
-    return enum_for(__callee__) { size } unless block_given?
+    return enum_for(:select!) { size } unless block_given?
 
     self unless size == __keep(&block).size
   end
@@ -32,7 +32,7 @@ class Set
   end
 
   def map!(&block)
-    return enum_for(__callee__) { size } unless block_given?
+    return enum_for(:map!) { size } unless block_given?
 
     Primitive.check_frozen(self)
     replace(Set.new(self, &block))

@@ -146,12 +146,13 @@ fn span_to_fill(cx: Cx, array: Array, start: Option<Value>, count: Option<Value>
     } else {
         let (start, count): (Option<i64>, Option<i64>) = (cx.convert(start.into())?, cx.convert(count.into())?);
         let start = position(start.unwrap_or(0), array.len()).unwrap_or(0);
-        start..count.map_or(array.len(), |count| start + count.max(0) as usize)
+        match count {
+            Some(count @ 0..) => start..start + count as usize,
+            Some(_) => 0..0,
+            None => start.min(array.len())..array.len(),
+        }
     };
     array.check_mutable()?;
-    if span.is_empty() {
-        return Ok(0..0);
-    }
     if span.end > LARGEST_SIZE {
         return Err(argument_error("argument too big"));
     }

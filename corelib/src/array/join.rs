@@ -3,6 +3,7 @@
 use super::as_array;
 use crate::elements::has_core_method;
 use truby_runtime::error::argument_error;
+use truby_runtime::global::Global;
 use truby_runtime::{Array, Cx, Encoding, Kind, Result, Str, Value, primitive, sym};
 
 struct Joiner {
@@ -75,11 +76,19 @@ impl Joiner {
     }
 }
 
+fn default_separator(cx: Cx, array: Array) -> Result {
+    let separator = Global::named(sym!("$,")).get(cx)?;
+    if !separator.is_nil() {
+        cx.call(array, sym!("%warn_of_default_separator"), &[])?;
+    }
+    Ok(separator)
+}
+
 #[primitive("Array#join")]
 pub(super) fn join(cx: Cx, this: Array, separator: Option<Value>) -> Result<Str> {
     let separator = match separator.and_then(Value::non_nil) {
         Some(separator) => separator,
-        None => cx.call(this, sym!("%default_separator"), &[])?,
+        None => default_separator(cx, this)?,
     };
     let mut joiner = Joiner::new(cx, this, if this.is_empty() { None } else { cx.convert(separator)? })?;
     joiner.append_all(this).map(|()| joiner.text)

@@ -81,8 +81,9 @@ pub fn uudecode(text: &mut &[u8]) -> Vec<u8> {
     }
     let is_in_line = |byte| !b"\r\n".contains(&byte);
     let (value, mut bytes) = (|digit: u8| digit.wrapping_sub(b' ') & 63, Vec::new());
+    let most = text.len() * 3 / 4;
     while let Some(length) = take(text, |byte| matches!(byte, b'!'..=b'`')).map(value) {
-        let end = bytes.len() + usize::from(length);
+        let end = most.min(bytes.len() + usize::from(length));
         while bytes.len() < end && !text.is_empty() {
             let group = [(); 4].map(|()| take(text, |byte| byte < b'a' && is_in_line(byte)).map_or(0, value));
             bytes.extend(join_sextets(&group));

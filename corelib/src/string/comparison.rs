@@ -2,7 +2,7 @@
 
 use super::case::folded;
 use crate::encoding::{Charset, Text, try_compatible};
-use truby_runtime::value::hash::simple_code;
+use truby_runtime::value::key;
 use truby_runtime::{Cx, Result, Str, Value, primitive, sym};
 
 #[primitive("String#==", "String#===")]
@@ -19,8 +19,8 @@ fn eql(this: Str, other: Value) -> bool {
 }
 
 #[primitive("String#hash")]
-fn hash(this: Value) -> Option<i64> {
-    simple_code(this).map(|code| code as i64 >> 1)
+fn hash(this: Value) -> Option<Value> {
+    key::simple_code(this).map(key::hash_of_code)
 }
 
 #[primitive("String#<=>")]

@@ -81,6 +81,25 @@ pub fn quoted(mut bytes: &[u8], source: Encoding) -> Str {
     Str::new(&out, target)
 }
 
+/// What some object's `inspect` gave, escaped if it could not be joined with what others give.
+pub fn joinable(text: Str) -> Str {
+    if text.is_ascii() || text.encoding() == encoding::for_inspect() {
+        return text;
+    }
+    let (scheme, mut bytes, mut out) = (text.encoding().scheme(), text.bytes(), Vec::new());
+    while !bytes.is_empty() {
+        let char;
+        (char, bytes) = bytes.split_at(scheme.char_len(bytes));
+        match scheme.decode(char) {
+            None => char.iter().for_each(|&byte| write_escape(&mut out, byte.into(), false)),
+            Some((code @ 0x20..0x7f, _)) => out.push(code as u8),
+            Some((code @ ..0x20, _)) if write_ascii(&mut out, code as u8, || None) => {}
+            Some((code, _)) => write_escape(&mut out, code, scheme.is_unicode()),
+        }
+    }
+    Str::new(&out, Encoding::US_ASCII)
+}
+
 #[primitive("String#inspect")]
 fn inspect(this: Str) -> Str {
     quoted(this.bytes(), this.encoding())

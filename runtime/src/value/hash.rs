@@ -4,7 +4,6 @@
 //! Nothing here checks for frozenness, iteration or defaults.
 
 use super::key::{self, identity_code};
-pub use super::key::{code, simple_code};
 use super::{handle, header};
 use crate::class::ClassId;
 use crate::gc::{self, Tracer};
@@ -258,8 +257,9 @@ impl Hash {
         if let Some(position) = position {
             return self.set_value_at(position, value);
         }
-        let needs_copy = !key.is_frozen() && key.class_id() == builtin::STRING && !self.has_flag(BY_IDENTITY);
-        let key = key.cast::<Str>().filter(|_| needs_copy).map_or(key, |string| string.duplicate().freeze());
+        let is_plain = || key.class_id() == builtin::STRING || key.class().id == builtin::STRING;
+        let needs_copy = |_: &Str| !key.is_frozen() && is_plain() && !self.has_flag(BY_IDENTITY);
+        let key = key.cast().filter(needs_copy).map_or(key, |string| string.duplicate().freeze());
         self.add(code, key, value);
     }
 

@@ -180,7 +180,9 @@ impl Generator {
                 match self.below(2) {
                     0 => format!("(case {subject} when 0, 1, 2 then {a} when Float, 3..9 then {b} else {c} end)"),
                     _ => {
-                        format!("(case [{subject}, i2]; in [Float, _] then {a}; in [0.., ^i1 | 1] then {b} else {c} end)")
+                        format!(
+                            "(case [{subject}, i2]; in [Float, _] then {a}; in [0.., ^i1 | 1] then {b} else {c} end)"
+                        )
                     }
                 }
             }
