@@ -1,4 +1,6 @@
 class Module
+  singleton_class.undef_method :allocate
+
   def <=(other)
     raise TypeError, "compared with non class/module" unless Module === other
     return true if __inherits?(other)

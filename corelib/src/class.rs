@@ -16,7 +16,7 @@ pub fn singleton_class(object: Value) -> Result<Class> {
     })
 }
 
-#[primitive("Class#allocate", "Class#__new_instance")]
+#[primitive("Class#allocate", "Class#__new_instance", "Class.allocate")]
 pub fn allocate(cx: Cx, this: Class) -> Result {
     if this.attached().is_some() {
         return Err(type_error("can't create instance of singleton class"));

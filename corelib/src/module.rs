@@ -28,20 +28,9 @@ pub fn call_hook(cx: Cx, receiver: impl Into<Value>, hook: Symbol, subject: impl
 fn ignore_event(_subject: Value) {}
 
 /// Raises `FrozenError` if the methods or ancestors of `module` may not change.
-pub fn check_modifiable(cx: Cx, module: Class) -> Result<()> {
-    if !crate::object::is_frozen(module.into()) {
-        return Ok(());
-    }
+pub fn check_modifiable(module: Class) -> Result<()> {
     let subject = module.attached().unwrap_or(module.into());
-    let kind = match (module.attached().is_some(), subject.cast::<Class>().map(|class| class.is_module())) {
-        (false, Some(true)) => "module",
-        (false, _) => "class",
-        (true, Some(true)) => "Module",
-        (true, Some(false)) => "Class",
-        (true, None) => "object",
-    };
-    let message = format!("can't modify frozen {kind}: {}", cx.to_s(subject)?.to_text());
-    Err(error::raise_with(builtin::FROZEN_ERROR, message, &[(sym!("%receiver"), subject)]))
+    if crate::object::is_frozen(module.into()) { Err(error::frozen(subject)) } else { Ok(()) }
 }
 
 #[primitive("Module.__allocate")]
@@ -83,11 +72,11 @@ pub fn copy_contents(copy: Class, original: Class) -> Result<()> {
 }
 
 #[primitive("Module#initialize_copy", private)]
-fn initialize_copy(cx: Cx, this: Class, original: Class) -> Result<Class> {
+fn initialize_copy(this: Class, original: Class) -> Result<Class> {
     if this == original {
         return Ok(this);
     }
-    check_modifiable(cx, this)?;
+    check_modifiable(this)?;
     if original.id == builtin::BASIC_OBJECT {
         return Err(type_error("can't copy the root class"));
     }
@@ -204,6 +193,9 @@ fn mix_in(cx: Cx, target: Value, modules: &[Value], verb: &str, action: Symbol, 
     if modules.is_empty() {
         return Err(argument_error(error::arity_message(0, 1, usize::MAX)));
     }
+    if action != sym!("extend_object") && target.cast().and_then(Class::refined).is_some() {
+        return Err(type_error(format!("Refinement#{verb} has been removed")));
+    }
     for &module in modules {
         if module_argument(module)?.refined().is_some() {
             return Err(type_error(format!("Cannot {verb} refinement")));
@@ -231,20 +223,20 @@ fn extend(cx: Cx, this: Value, modules: &[Value]) -> Result {
     mix_in(cx, this, modules, "extend object with", sym!("extend_object"), sym!("extended"))
 }
 
-fn host(cx: Cx, target: Value) -> Result<Class> {
+fn host(target: Value) -> Result<Class> {
     let message = || format!("wrong argument type {} (expected Class)", error::type_name(target));
     let host = target.cast().ok_or_else(|| type_error(message()))?;
-    check_modifiable(cx, host).map(|()| host)
+    check_modifiable(host).map(|()| host)
 }
 
 #[primitive("Module#append_features", private)]
-fn append_features(cx: Cx, this: Value, target: Value) -> Result {
-    host(cx, target)?.include(module_argument(this)?).map(|()| this)
+fn append_features(this: Value, target: Value) -> Result {
+    host(target)?.include(module_argument(this)?).map(|()| this)
 }
 
 #[primitive("Module#prepend_features", private)]
-fn prepend_features(cx: Cx, this: Value, target: Value) -> Result {
-    host(cx, target)?.prepend(module_argument(this)?).map(|()| this)
+fn prepend_features(this: Value, target: Value) -> Result {
+    host(target)?.prepend(module_argument(this)?).map(|()| this)
 }
 
 #[primitive("Module#extend_object", private)]

@@ -47,7 +47,7 @@ pub fn no_memory() -> Unwind {
 /// The message needs `inspect`, so the field `frozen` asks `FrozenError` to add that when the message is read.
 #[cold]
 pub fn frozen(receiver: Value) -> Unwind {
-    let message = format!("can't modify frozen {}: ", receiver.dispatch_class());
+    let message = format!("can't modify frozen {}: ", receiver.class());
     raise_with(builtin::FROZEN_ERROR, message, &[(sym!("%receiver"), receiver), (sym!("%frozen"), Value::TRUE)])
 }
 

@@ -1,6 +1,5 @@
 //! The tests of `defined?`.
 
-use super::definition::class_variable_base;
 use crate::module::{class_variable, constant};
 use truby_runtime::class::constant::Reference;
 use truby_runtime::convert::Exact;
@@ -45,7 +44,7 @@ fn is_global_assigned(name: Exact<Symbol>) -> bool {
 
 #[primitive("Primitive.class_variable_visible?")]
 fn has_class_variable(scope: Scope, name: Exact<Symbol>) -> bool {
-    class_variable::is_defined(class_variable_base(scope).unwrap_or(builtin::OBJECT.get()), name.0)
+    class_variable::is_defined(scope.class_variable_base().unwrap_or(builtin::OBJECT.get()), name.0)
 }
 
 /// `place` is a scope, or what comes before `::`.

@@ -137,13 +137,8 @@ fn run_module_body(cx: Cx, module: Class, outer: Scope, code: CodeValue) -> Resu
     run_script(cx, *code, outer.nested(module), module.into(), &[])
 }
 
-/// The module whose class variables code in `scope` sees. Singleton classes are passed over.
-pub fn class_variable_base(scope: Scope) -> Option<Class> {
-    scope.nesting().find(|module| module.attached().is_none())
-}
-
 fn required_base(scope: Scope) -> Result<Class> {
-    class_variable_base(scope).ok_or_else(|| raise(builtin::RUNTIME_ERROR, "class variable access from toplevel"))
+    scope.class_variable_base().ok_or_else(|| raise(builtin::RUNTIME_ERROR, "class variable access from toplevel"))
 }
 
 #[primitive("Primitive.read_class_variable")]

@@ -23,9 +23,7 @@ fn not_defined(module: Class, name: Symbol) -> Unwind {
 
 /// Sets a constant as a program does, without calling `const_added`.
 pub fn store(cx: Cx, module: Class, name: Symbol, value: Value) -> Result<()> {
-    if crate::object::is_frozen(module.into()) {
-        return Err(truby_runtime::error::frozen(module.into()));
-    }
+    crate::object::check_frozen(module.into())?;
     let previous = module.own_constant(name);
     if let Some(previous) = previous.filter(|constant| constant.value != Value::MISSING) {
         warning::warn(cx, format!("already initialized constant {}", qualified(module, name)))?;
@@ -98,16 +96,12 @@ fn follow(
     loop {
         let end = rest.windows(2).position(|pair| pair == b"::");
         let part = Symbol::from_bytes(&rest[..end.unwrap_or(rest.len())], whole.encoding());
-        let is_broken = part.bytes().is_empty() || part.bytes().contains(&b':');
+        let is_broken = part.bytes().is_empty() || whole.bytes().ends_with(b":") || part.bytes().contains(&b':');
         let name = constant_name(cx, start, if is_broken { whole.into() } else { part.into() })?;
         let Some(end) = end else { return Ok(Some((reference, name))) };
         let Some(value) = step(reference, name)? else { return Ok(None) };
         let Some(module) = value.cast() else {
-            let shown = cx.inspect(value)?;
-            return Err(truby_runtime::error::type_error(format!(
-                "{} does not refer to class/module",
-                shown.to_text()
-            )));
+            return Err(truby_runtime::error::type_error(format!("{whole} does not refer to class/module")));
         };
         (reference, rest) = (refer(module, false), &rest[end + 2..]);
     }
@@ -213,7 +207,7 @@ fn update(module: Class, name: Symbol, change: impl Fn(&mut Constant)) -> Result
 }
 
 fn update_all(cx: Cx, module: Class, names: &[Value], change: fn(&mut Constant)) -> Result<()> {
-    super::check_modifiable(cx, module)?;
+    super::check_modifiable(module)?;
     names.iter().try_for_each(|&name| update(module, cx.convert(name)?, change))
 }
 

@@ -72,7 +72,7 @@ fn warn_of_replacing(cx: Cx, method: Method) -> Result<()> {
 /// Puts `method` into the table of its owner, as `def` does.
 pub fn add(cx: Cx, method: Method) -> Result<()> {
     let (owner, name) = (method.owner, method.name);
-    check_modifiable(cx, owner)?;
+    check_modifiable(owner)?;
     warn_of_replacing(cx, method)?;
     let hides = method.visibility != Visibility::Private && owner.attached().is_none() && is_always_private(name);
     owner.add_method(if hides { method.changed(|data| data.visibility = Visibility::Private) } else { method });
@@ -102,7 +102,7 @@ pub fn existing(module: Class, name: Symbol) -> Result<Method> {
 
 #[primitive("Module#alias_method")]
 pub fn alias(cx: Cx, this: Class, new: Symbol, old: Symbol) -> Result<Symbol> {
-    check_modifiable(cx, this)?;
+    check_modifiable(this)?;
     add(cx, existing(this, old)?.changed(|data| (data.name, data.owner) = (new, this))).map(|()| new)
 }
 
@@ -113,7 +113,7 @@ fn warn_of_losing(cx: Cx, verb: &str, name: Symbol) -> Result<()> {
 
 /// What `undef name` does in `module`.
 pub fn undefine(cx: Cx, module: Class, name: Symbol) -> Result<()> {
-    check_modifiable(cx, module)?;
+    check_modifiable(module)?;
     warn_of_losing(cx, "undefining", name)?;
     if module.find_method(name).is_none() {
         let named = module.attached().and_then(Value::cast).unwrap_or(module);
@@ -132,7 +132,7 @@ fn undef_method(cx: Cx, this: Class, names: &[Value]) -> Result<Class> {
 fn remove_method(cx: Cx, this: Class, names: &[Value]) -> Result<Class> {
     for &name in names {
         let name = cx.convert(name)?;
-        check_modifiable(cx, this)?;
+        check_modifiable(this)?;
         warn_of_losing(cx, "removing", name)?;
         if this.own_method(name).is_none_or(|method| matches!(method.body, Body::Undefined)) {
             return Err(name_error(format!("method '{name}' not defined in {this}"), name, this.into()));
@@ -229,7 +229,7 @@ fn define_singleton_method(cx: Cx, this: Value, name: Symbol, body: Option<Value
 
 #[primitive("Module#ruby2_keywords", private)]
 fn ruby2_keywords(cx: Cx, this: Class, names: &[Value]) -> Result<()> {
-    check_modifiable(cx, this)?;
+    check_modifiable(this)?;
     for &name in names {
         let name = cx.convert(name)?;
         existing(this, name)?;

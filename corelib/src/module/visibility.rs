@@ -54,7 +54,7 @@ fn set_default(cx: Cx, keyword: &str, visibility: Visibility, module_function: b
 }
 
 fn change(cx: Cx, module: Class, names: &[Value], visibility: Visibility) -> Result<()> {
-    check_modifiable(cx, module)?;
+    check_modifiable(module)?;
     let list = if let [only] = names { only.cast::<Array>() } else { None };
     for name in Array::from_slice(list.map_or(names, Array::as_slice)).iter() {
         let name = cx.convert(name)?;

@@ -22,7 +22,6 @@ impl Roots for Ids {
 /// The id of an immediate is made of its bits. Those of other objects are the multiples of 8.
 fn immediate_id(value: Value) -> Option<i64> {
     match value {
-        Value::NIL => Some(8),
         Value::FALSE => Some(0),
         _ => (!value.is_pointer()).then_some(value.bits() as i64),
     }

@@ -270,8 +270,7 @@ fn without_dispatch(expr: Expr) -> Expr {
     }
 }
 
-/// Whether the call is written `lambda`, or passes that name as to `send`.
+/// Whether the call may be of `Kernel#lambda`.
 fn calls_lambda(node: &CallNode) -> bool {
-    let first = node.arguments().and_then(|arguments| arguments.arguments().first()?.as_symbol_node());
-    node.name().as_slice() == b"lambda" || first.is_some_and(|name| name.unescaped() == b"lambda")
+    matches!(node.name().as_slice(), b"lambda" | b"send" | b"__send__" | b"public_send")
 }

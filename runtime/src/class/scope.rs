@@ -91,6 +91,15 @@ impl Scope {
         if self.is_singleton_of_subject { self.subject.singleton_class() } else { Ok(self.module()) }
     }
 
+    /// The module whose class variables this scope sees. Singleton classes are passed over, even if not made yet.
+    pub fn class_variable_base(self) -> Option<Class> {
+        let scopes = std::iter::successors(Some(self), |scope| scope.parent).filter(|scope| scope.parent.is_some());
+        scopes
+            .filter(|scope| !scope.is_singleton_of_subject)
+            .map(Scope::module)
+            .find(|module| module.attached().is_none())
+    }
+
     /// The modules of this scope and those around it, as `Module.nesting` gives them.
     pub fn nesting(self) -> impl Iterator<Item = Class> {
         std::iter::successors(Some(self), |scope| scope.parent)
