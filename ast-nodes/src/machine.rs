@@ -205,6 +205,8 @@ pub trait Machine: Sized {
         test: Self::Bool,
         arm: impl FnMut(&mut Self, bool) -> Out<Self>,
     ) -> Out<Self>;
+    /// As [`Machine::fork`], where both ways are expected.
+    fn either(&mut self, test: Self::Bool, arm: impl FnMut(&mut Self, bool) -> Out<Self>) -> Out<Self>;
     /// Ends the action with what `case` gives, or returns `None` if one of its guards fails. `last` is the profile to
     /// widen when no other case is expected to follow: compiled code then deoptimizes instead.
     fn attempt(
@@ -221,6 +223,8 @@ pub trait Machine: Sized {
     fn resume(&mut self, line: i32) -> Option<Out<Self>>;
     /// Runs `code`. `fixed` is the slots from `SELF` to `BLOCK`.
     fn invoke(&mut self, code: &'static Code, fixed: [Self::Val; 4], parameters: &[Self::Val]) -> Out<Self>;
+    /// Runs the code that a leaf has just put in `Vm::found_code`.
+    fn invoke_found(&mut self, fixed: [Self::Val; 4], parameters: &[Self::Val]) -> Out<Self>;
     fn primitive(
         &mut self,
         primitive: &'static Primitive,
@@ -250,6 +254,8 @@ pub trait Machine: Sized {
     fn int(&mut self, number: i64) -> Self::Int;
     /// Guards that `value` is a small Integer.
     fn as_int(&mut self, value: Self::Val) -> Option<Self::Int>;
+    /// The number of a value that can only be a small Integer.
+    fn untag(&mut self, value: Self::Val) -> Self::Int;
     fn integer(&mut self, number: Self::Int) -> Self::Val;
     /// Guards that the result fits.
     fn int_op(&mut self, op: IntOp, a: Self::Int, b: Self::Int) -> Option<Self::Int>;
@@ -291,9 +297,15 @@ pub trait Machine: Sized {
     fn array_push(&mut self, array: Self::Val, value: Self::Val);
     fn array_truncate(&mut self, array: Self::Val, length: Self::Int);
 
-    /// Whether `value` is known at compile time.
-    fn is_constant(&mut self, _value: Self::Val) -> bool {
-        false
+    /// What `value` is, if that is known at compile time.
+    #[inline(always)]
+    fn known_value(&mut self, _value: Self::Val) -> Option<Value> {
+        None
+    }
+
+    /// The keys and values of a Hash that exists only at compile time.
+    fn virtual_hash(&mut self, _hash: Self::Val) -> Option<(&'static [Value], Vec<Self::Val>)> {
+        None
     }
 
     #[inline(always)]

@@ -66,9 +66,14 @@ impl Unit {
         complete(new_code(Box::leak(Box::new(outline))), tree)
     }
 
-    fn copy_code(&'static self, original: &'static Code, split_depth: u8) -> &'static Code {
+    fn copy_code(
+        &'static self,
+        original: &'static Code,
+        split_depth: u8,
+        host: Option<&'static Code>,
+    ) -> &'static Code {
         let code = new_code(original.outline);
-        code.split_depth = split_depth;
+        (code.split_depth, code.host) = (split_depth, host);
         code.parent.set(original.parent.get());
         code.owner.set(original.owner.get());
         complete(code, self.copy(tree_of(original), split_depth))
@@ -82,7 +87,7 @@ impl Unit {
             Kind::Literal(value) => Kind::Literal(value),
             Kind::String(string) => Kind::String(string),
             Kind::Array(elements) => Kind::Array(all(elements)),
-            Kind::Block { code, is_lambda } => Kind::Block { code: self.copy_code(code, split_depth), is_lambda },
+            Kind::Block { code, is_lambda } => Kind::Block { code: self.copy_code(code, split_depth, None), is_lambda },
             Kind::Environment => Kind::Environment,
             Kind::Scope => Kind::Scope,
             Kind::Read(slot) => Kind::Read(slot),
@@ -108,20 +113,20 @@ impl Unit {
     }
 }
 
-fn copy(code: &'static Code, split_depth: u8, scope: Scope) -> &'static Code {
-    vm().state::<Shared>().copies.get_or_init(Unit::create).copy_code(code, split_depth).in_scope(scope)
+fn copy(code: &'static Code, split_depth: u8, host: Option<&'static Code>, scope: Scope) -> &'static Code {
+    vm().state::<Shared>().copies.get_or_init(Unit::create).copy_code(code, split_depth, host).in_scope(scope)
 }
 
 /// A copy of `code` for another lexical scope.
 pub fn rescope(code: &'static Code, scope: Scope) -> &'static Code {
-    let copy = copy(code, code.split_depth, scope);
+    let copy = copy(code, code.split_depth, None, scope);
     copy.owner.set(None);
     copy
 }
 
 /// A copy of `code` for one call site in `caller`, so that other callers do not pollute its profiles.
-pub fn split(code: &'static Code, caller: &Code) -> &'static Code {
-    copy(code, caller.split_depth + 1, code.scope())
+pub fn split(code: &'static Code, caller: &'static Code) -> &'static Code {
+    copy(code, caller.split_depth + 1, Some(caller), code.scope())
 }
 
 fn for_each_node_in_use(code: &Code, mut visit: impl FnMut(Tree)) {

@@ -68,6 +68,7 @@ pub enum Kind {
     },
     CallCode {
         cell: usize,
+        indirect: bool,
         on_unwind: OnUnwind,
     },
     Jump,

@@ -46,7 +46,6 @@ impl Installed {
 pub struct Backend {
     /// The return address of the outermost compiled frame.
     pub enter_return: usize,
-    pub interpret: usize,
     pub divert: usize,
     /// Told when a root has lost its code.
     pub discarded: fn(Root),
@@ -137,7 +136,7 @@ impl Registry {
             let Some((description, address)) = self.known.borrow_mut().remove(id) else { continue };
             description.assumptions.iter().for_each(|assumption| assumption.remove_dependent(*id));
             description.root.tier().compiled.set(0);
-            description.root.tier().entry.set(self.backend().interpret);
+            description.root.tier().entry.set(vm().interpret_stub.get());
             self.discarded.borrow_mut().extend(address);
             was_installed |= address.is_some();
             (self.backend().discarded)(description.root);

@@ -63,7 +63,7 @@ impl Evaluator {
         if self.should_inline(code, &fixed, parameters) {
             return self.inline(code, fixed, parameters);
         }
-        let mut operands = self.all_tagged(fixed.iter().chain(parameters));
+        let operands = self.all_tagged(fixed.iter().chain(parameters));
         if !can_take_parameters(code) {
             return self.call_runtime(
                 interpret as *const () as usize,
@@ -72,17 +72,22 @@ impl Evaluator {
                 operands,
             );
         }
+        self.call_cell(code.entry_cell(), false, operands);
+    }
+
+    /// Calls the code that a leaf has just found.
+    pub fn call_found(&mut self, fixed: [Val; 4], parameters: &[Val]) {
+        let operands = self.all_tagged(fixed.iter().chain(parameters));
+        self.call_cell(truby_runtime::vm().found_code.as_ptr() as usize, true, operands);
+    }
+
+    fn call_cell(&mut self, cell: usize, indirect: bool, mut operands: Vec<ValueId>) {
         let context = self.builder.context();
         for (index, value) in operands.split_off(operands.len().min(REGISTER_ARGUMENTS)).into_iter().enumerate() {
-            self.emit(
-                Op::Store { width: Width::Word, offset: (SPILLED_ARGUMENTS_OFFSET + index * 8) as i32 },
-                &[value, context],
-            );
+            let offset = (SPILLED_ARGUMENTS_OFFSET + index * 8) as i32;
+            self.emit(Op::Store { width: Width::Word, offset }, &[value, context]);
         }
-        if code.tier.entry.get() == 0 {
-            code.tier.entry.set(self.settings.interpret_stub);
-        }
-        self.call_out(None, |on_unwind| Op::CallCode { cell: code.tier.entry.as_ptr() as usize, on_unwind }, &operands);
+        self.call_out(None, |on_unwind| Op::CallCode { cell, indirect, on_unwind }, &operands);
     }
 
     fn inline(&mut self, code: &'static Code, fixed: [Val; 4], parameters: &[Val]) {

@@ -149,6 +149,7 @@ impl Evaluator {
     }
 
     pub fn run(mut self, id: u32, root: Root) -> Compilation {
+        self.assume(&root.code().in_use());
         let env = if let Root::Code(code) = root { self.root_env(code) } else { self.argument() };
         self.frame = Rc::new(Inlined { code: root.code(), env, caller: None });
         self.trail = self.trail.with(Step::Frame(env));

@@ -30,8 +30,6 @@ use truby_specializer::heat::Root;
 
 #[derive(Clone, Copy)]
 pub struct Settings {
-    /// The stub that an entry cell holds while its code is not compiled.
-    pub interpret_stub: usize,
     /// Make guards, polls and returns leave on the schedule of `--stress=deopt`.
     pub forces_exits: bool,
     /// Keep the words that `--trace-deopt` and `--trace-compile` need.

@@ -174,8 +174,24 @@ impl Machine for Evaluator {
         self.known(value)
     }
 
-    fn is_constant(&mut self, value: Val) -> bool {
-        self.as_constant(value).is_some()
+    fn known_value(&mut self, value: Val) -> Option<Value> {
+        self.as_constant(value)
+    }
+
+    fn virtual_hash(&mut self, hash: Val) -> Option<(&'static [Value], Vec<Val>)> {
+        let key = self.virtual_key(hash)?;
+        let object = self.virtual_object(key);
+        if let Layout::Hash(keys) = object.layout { Some((keys, object.fields.clone())) } else { None }
+    }
+
+    fn either(&mut self, test: Bool, arm: impl FnMut(&mut Self, bool) -> Result<()>) -> Result<()> {
+        let even = BranchProfile { counts: [Cell::new(1), Cell::new(1)] };
+        self.fork(&even, test, arm)
+    }
+
+    fn invoke_found(&mut self, fixed: [Val; 4], parameters: &[Val]) -> Result<()> {
+        self.call_found(fixed, parameters);
+        OVER
     }
 
     fn identical(&mut self, a: Val, b: Val) -> Bool {
@@ -205,6 +221,13 @@ impl Machine for Evaluator {
     fn as_int(&mut self, value: Val) -> Option<ValueId> {
         self.expect_class(value, INTEGER_KEY, "Integer")?;
         Some(self.known_int(value).expect("the guard has shown an integer"))
+    }
+
+    fn untag(&mut self, value: Val) -> ValueId {
+        if let Val::Tagged(id) = value {
+            self.learn_class(id, INTEGER_KEY);
+        }
+        self.known_int(value).expect("the value is a small Integer")
     }
 
     fn integer(&mut self, number: ValueId) -> Val {

@@ -3,7 +3,6 @@
 use crate::error::{self, describe_receiver};
 use crate::{Array, Body, Code, Hash, Method, Proc, Result, Symbol, Value, Visibility, builtin, sym, vm};
 use smallvec::SmallVec;
-use std::cell::Cell;
 
 /// The right to run Ruby code. While that runs, anything may change and the collector may run.
 #[derive(Clone, Copy)]
@@ -77,17 +76,36 @@ pub enum Missing {
     Super,
 }
 
-#[derive(Default)]
-struct LastMissing(Cell<Missing>);
+struct LastMissing(Value);
+
+impl Default for LastMissing {
+    fn default() -> LastMissing {
+        let cell = crate::gc::keep(builtin::INTERNAL.get().allocate_object());
+        cell.init_field(sym!("%value"), Missing::Method.to_value());
+        LastMissing(cell)
+    }
+}
 
 impl Missing {
+    /// A plain object whose one field says why the latest call of `method_missing` was made.
+    pub fn cell() -> Value {
+        vm().state::<LastMissing>().0
+    }
+
+    pub fn to_value(self) -> Value {
+        Value::fixnum(self as i64)
+    }
+
     /// Why the latest call of `method_missing` was made.
     pub fn latest() -> Missing {
-        vm().state::<LastMissing>().0.take()
+        let code = Missing::cell().field(sym!("%value"));
+        Missing::Method.record();
+        let reasons = [Missing::Variable, Missing::Private, Missing::Protected, Missing::Super];
+        reasons.into_iter().find(|reason| code == Some(reason.to_value())).unwrap_or_default()
     }
 
     pub fn record(self) {
-        vm().state::<LastMissing>().0.set(self);
+        Missing::cell().init_field(sym!("%value"), self.to_value());
     }
 
     /// Raises what `BasicObject#method_missing` does.

@@ -122,6 +122,9 @@ pub struct Code {
     pub captured: bool,
     /// How many times over this is a copy made for one call site.
     pub split_depth: u8,
+    /// The code that has that call site.
+    pub host: Option<&'static Code>,
+    pub(crate) use_as_method: crate::assumption::Renewable,
     pub node_count: Cell<u32>,
     pub outline: &'static Outline,
     /// The code that a block or an `eval` is inside.
@@ -149,12 +152,35 @@ impl Code {
             local_count: outline.locals.len() as u32,
             captured: outline.captured,
             split_depth: 0,
+            host: None,
+            use_as_method: Default::default(),
             node_count: Cell::new(0),
             outline,
             parent: Cell::new(None),
             scope: Cell::new(None),
             owner: Cell::new(None),
         }
+    }
+
+    /// Readies the code for calls from compiled code, and gives the address that they call through.
+    #[inline]
+    pub fn entry_cell(&self) -> usize {
+        if self.tier.entry.get() == 0 {
+            self.tier.entry.set(vm().interpret_stub.get());
+        }
+        self.tier.entry.as_ptr() as usize
+    }
+
+    /// Whether `count` positional arguments are the parameters as they are.
+    #[inline]
+    pub fn takes_plainly(&self, count: usize) -> bool {
+        self.parameter_slots as usize == count && self.parameters.required == count && !self.parameters.trailing_comma
+    }
+
+    /// Holds until the method that this code is part of, or was copied for, is replaced.
+    pub fn in_use(&self) -> crate::Assumption {
+        let outermost = std::iter::successors(Some(self), |code| code.parent.get().or(code.host)).last();
+        outermost.unwrap_or(self).use_as_method.get()
     }
 
     /// This code and the code around it, from the inside out.

@@ -40,6 +40,10 @@ pub struct Vm {
     /// `$!` of the running fiber.
     pub error_info: Cell<Value>,
     pub is_tracing: Cell<bool>,
+    /// What the entry of code that is not compiled holds, once there is compiled code.
+    pub interpret_stub: Cell<usize>,
+    /// The callee of a call that no cache covers, between its lookup and the call.
+    pub found_code: Cell<Option<&'static crate::Code>>,
     pub hooks: Hooks,
     /// Calls compiled code from Rust. Set before there is any.
     pub enter_compiled: Cell<Option<EnterCompiled>>,
@@ -88,6 +92,8 @@ pub fn boot(hooks: Hooks) {
         pending: Cell::new(Pending::Nothing),
         error_info: Cell::new(Value::NIL),
         is_tracing: Cell::new(false),
+        interpret_stub: Cell::new(0),
+        found_code: Cell::new(None),
         hooks,
         enter_compiled: Cell::new(None),
         collector: Collector::default(),

@@ -15,9 +15,7 @@ pub fn invoke(cx: Cx, activation: &Activation, args: Args) -> Result {
     let &Activation { code, receiver, parent, context, is_lambda } = activation;
     let is_block = matches!(code.kind, CodeKind::Block | CodeKind::Eval);
     let fixed = [receiver, parent, context, if is_block { is_lambda.into() } else { args.block.into() }];
-    let parameters = &code.parameters;
-    let is_plain = parameters.required == code.parameter_slots as usize && !parameters.trailing_comma;
-    if is_plain && parameters.required == args.values.len() && !args.keywords {
+    if code.takes_plainly(args.values.len()) && !args.keywords {
         return run(code, &fixed, args.values);
     }
     bind_and_run(cx, activation, fixed, is_lambda || !is_block, args)

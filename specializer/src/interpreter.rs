@@ -254,6 +254,15 @@ impl<T: Trail> Machine for Interpreter<'_, T> {
     }
 
     #[inline(always)]
+    fn either(&mut self, test: bool, mut arm: impl FnMut(&mut Self, bool) -> Result) -> Result {
+        arm(self, test)
+    }
+
+    fn invoke_found(&mut self, fixed: [Value; 4], parameters: &[Value]) -> Result {
+        invoke::run(vm().found_code.get().expect("a leaf has found the code"), &fixed, parameters)
+    }
+
+    #[inline(always)]
     fn guard(&mut self, test: bool, _: &'static str) -> Option<()> {
         test.then_some(())
     }
@@ -344,6 +353,11 @@ impl<T: Trail> Machine for Interpreter<'_, T> {
     #[inline(always)]
     fn as_int(&mut self, value: Value) -> Option<i64> {
         value.as_fixnum()
+    }
+
+    #[inline(always)]
+    fn untag(&mut self, value: Value) -> i64 {
+        value.bits() as i64 >> 1
     }
 
     #[inline(always)]

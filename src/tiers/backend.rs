@@ -26,7 +26,7 @@ const _: () = {
 pub struct Backend {
     region: RefCell<CodeRegion>,
     runtime: Runtime,
-    pub stubs: Stubs,
+    stubs: Stubs,
 }
 
 extern "C" fn allocate(size: usize) -> u64 {
@@ -79,13 +79,9 @@ impl Backend {
         let mut region = CodeRegion::new(options.code_limit.unwrap_or(DEFAULT_CODE_LIMIT)).ok()?;
         let stubs = Stubs::install(&mut region, &runtime);
         vm().enter_compiled.set(Some(stubs.enter));
-        let Stubs { enter_return, interpret, divert, .. } = stubs;
-        registry().backend.get_or_init(|| truby_deopt::registry::Backend {
-            enter_return,
-            interpret,
-            divert,
-            discarded,
-        });
+        vm().interpret_stub.set(stubs.interpret);
+        let Stubs { enter_return, divert, .. } = stubs;
+        registry().backend.get_or_init(|| truby_deopt::registry::Backend { enter_return, divert, discarded });
         Some(Backend { region: region.into(), runtime, stubs })
     }
 

@@ -104,8 +104,7 @@ impl Jit {
         let (options, id, start) = (self.options(), self.next_id.replace(self.next_id.get() + 1), Instant::now());
         backend.free_unused();
         let explains = options.trace_deopt.is_some() || options.trace_compile;
-        let settings =
-            Settings { interpret_stub: backend.stubs.interpret, forces_exits: options.stress_deopt, explains };
+        let settings = Settings { forces_exits: options.stress_deopt, explains };
         let compilation = truby_partial_eval::evaluate(id, root, settings);
         self.statistics.evaluation.update(|time| time + start.elapsed());
         report::evaluated(options, root, &compilation);

@@ -84,11 +84,34 @@ case!(IsEmpty(m, this) {
     Some(m.boolean(is_empty))
 });
 
-case!(Get(m, this, key) { try_leaf(m, Leaf { function: get, changes: Changes::Nothing }, [this, key, key]) });
+/// The value for `key` or `None`, if that is known at compile time.
+#[inline(always)]
+fn known_entry<M: Machine>(m: &mut M, hash: M::Val, key: M::Val) -> Option<Option<M::Val>> {
+    let key = m.known_value(key).filter(|key| !key.is_pointer())?;
+    let (keys, values) = m.virtual_hash(hash)?;
+    Some(keys.iter().position(|&other| other == key).map(|position| values[position]))
+}
 
-case!(Lookup(m, this, key, absent) { try_leaf(m, Leaf { function: lookup, changes: Changes::Nothing }, [this, key, absent]) });
+case!(Get(m, this, key) {
+    match known_entry(m, this, key) {
+        Some(value) => Some(value.unwrap_or_else(|| m.nil())),
+        None => try_leaf(m, Leaf { function: get, changes: Changes::Nothing }, [this, key, key]),
+    }
+});
 
-case!(HasKey(m, this, key) { try_leaf(m, Leaf { function: has_key, changes: Changes::Nothing }, [this, key, key]) });
+case!(Lookup(m, this, key, absent) {
+    match known_entry(m, this, key) {
+        Some(value) => Some(value.unwrap_or(absent)),
+        None => try_leaf(m, Leaf { function: lookup, changes: Changes::Nothing }, [this, key, absent]),
+    }
+});
+
+case!(HasKey(m, this, key) {
+    match known_entry(m, this, key) {
+        Some(value) => Some(m.constant(value.is_some().into())),
+        None => try_leaf(m, Leaf { function: has_key, changes: Changes::Nothing }, [this, key, key]),
+    }
+});
 
 case!(Set(m, this, key, value) {
     try_leaf(m, Leaf { function: set, changes: Changes::RawFields }, [this, key, value]).map(|_| value)

@@ -146,6 +146,7 @@ intrinsics! {
         HashCountIterations ["Hash#__count_iterations"] HASH => hash::CountIterations;
     }
     forms {
+        NewHash ["Primitive.symbol_hash"] Any;
         New ["Class#new"] Any;
         Allocate ["Class#allocate", "Class#__new_instance"] Any;
         Send ["BasicObject#__send__", "Kernel#send"] Any;

@@ -2,6 +2,7 @@
 
 use crate::cache::{Cache, Entry};
 use crate::machine::{Changes, Leaf, Machine, Out, Probe, Region, Routine};
+use truby_runtime::class::{CLASS_SHAPE_KEY, COMPANION_WORD};
 use truby_runtime::shape::{Place, Shape};
 use truby_runtime::value::FROZEN;
 use truby_runtime::{Cx, Result, Symbol, Value};
@@ -18,6 +19,8 @@ pub struct FieldAccess {
 pub enum Access {
     At(Place),
     Absent,
+    /// The object is a class or module, whose companion has the field.
+    InCompanion(&'static FieldAccess),
     /// A write that gives the object its next field, and with it this shape key.
     Add {
         word: usize,
@@ -43,7 +46,7 @@ impl FieldAccess {
     pub fn read<M: Machine>(&'static self, m: &mut M, object: M::Val) -> Out<M> {
         let make = |key| {
             let access = |shape: Shape| shape.find(self.name).map_or(Access::Absent, Access::At);
-            Entry::lasting(key, plain_shape(key).map_or(Access::Generic, access))
+            Entry::lasting(key, plain_shape(key).map_or_else(|| self.for_other(key & !u64::from(FROZEN)), access))
         };
         let hit = |m: &mut M, access: &Access| self.read_with(m, object, *access);
         m.select(&self.cache, MOST_SHAPES, Probe::Shape(object), make, hit, |m| {
@@ -60,6 +63,7 @@ impl FieldAccess {
                 m.array_element(overflow, index)
             }
             Access::Absent => m.nil(),
+            Access::InCompanion(inner) => return inner.in_companion(m, object, None),
             Access::Add { .. } | Access::Generic => {
                 let name = m.constant(self.name.into());
                 m.leaf(Leaf { function: read_any, changes: Changes::Nothing }, [object, name, name])
@@ -70,10 +74,29 @@ impl FieldAccess {
 
     #[inline(always)]
     pub fn write<M: Machine>(&'static self, m: &mut M, object: M::Val, value: M::Val) -> Out<M> {
-        let make = |key| Entry::lasting(key, self.plan_write(key).unwrap_or(Access::Generic));
+        let make = |key| Entry::lasting(key, self.plan_write(key).unwrap_or_else(|| self.for_other(key)));
         let hit = |m: &mut M, access: &Access| self.write_with(m, object, value, *access);
         let generic = |m: &mut M| self.write_with(m, object, value, Access::Generic);
         m.select(&self.cache, MOST_SHAPES, Probe::Shape(object), make, hit, generic)
+    }
+
+    /// The access for a shape key that is not a plain object's.
+    fn for_other(&self, key: u64) -> Access {
+        if key == CLASS_SHAPE_KEY.into() {
+            Access::InCompanion(Box::leak(Box::new(FieldAccess::new(self.name))))
+        } else {
+            Access::Generic
+        }
+    }
+
+    /// Reads the field of a class, or writes `value` to it.
+    #[inline(never)]
+    fn in_companion<M: Machine>(&'static self, m: &mut M, class: M::Val, value: Option<M::Val>) -> Out<M> {
+        let companion = m.read(class, Region::Fixed, COMPANION_WORD);
+        match value {
+            Some(value) => self.write(m, companion, value),
+            None => self.read(m, companion),
+        }
     }
 
     fn plan_write(&self, key: u64) -> Option<Access> {
@@ -98,6 +121,7 @@ impl FieldAccess {
                 m.write(object, Region::Object, word, value);
                 m.set_shape(object, shape_key);
             }
+            Access::InCompanion(inner) => return inner.in_companion(m, object, Some(value)),
             Access::Absent | Access::Generic => return m.routine(self, [object, value, value], &[]),
         }
         m.give(value)

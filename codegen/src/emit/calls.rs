@@ -27,9 +27,12 @@ impl Emitter<'_> {
         self.asm.call(address);
     }
 
-    pub(super) fn call_code(&mut self, cell: usize, arguments: &[Place]) {
+    pub(super) fn call_code(&mut self, cell: usize, indirect: bool, arguments: &[Place]) {
         self.asm.set_all(ARGUMENTS.map(Place::Word).into_iter().zip(arguments.iter().copied()));
         self.asm.mov(SCRATCH, cell as i64);
+        if indirect {
+            self.asm.mov(SCRATCH, Address::new(SCRATCH, 0));
+        }
         self.asm.call_indirect(Address::new(SCRATCH, 0));
     }
 

@@ -110,8 +110,8 @@ impl<'a> Emitter<'a> {
                 self.call_runtime(address, direct.into(), &arguments[1..]);
                 self.returned(inst, on_unwind);
             }
-            (Kind::CallCode { cell, on_unwind }, _) => {
-                self.call_code(cell, &arguments[1..]);
+            (Kind::CallCode { cell, indirect, on_unwind }, _) => {
+                self.call_code(cell, indirect, &arguments[1..]);
                 self.returned(inst, on_unwind);
             }
             (kind, _) => unreachable!("lowering never gives {kind:?} the arguments {arguments:?}"),

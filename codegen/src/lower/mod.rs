@@ -210,7 +210,9 @@ impl Lowering<'_> {
             Op::CallRuntime { address, direct, reenters, on_unwind } => {
                 self.call_runtime(value, Kind::CallRuntime { address, direct, on_unwind }, direct.into(), reenters);
             }
-            Op::CallCode { cell, on_unwind } => self.call_code(value, Kind::CallCode { cell, on_unwind }),
+            Op::CallCode { cell, indirect, on_unwind } => {
+                self.call_code(value, Kind::CallCode { cell, indirect, on_unwind })
+            }
         }
     }
 

@@ -13,7 +13,11 @@ fn cell(address: usize) -> usize {
 fn caller(cell: usize) -> usize {
     mock().install(&function(|b, parameters: [_; 10]| {
         let reversed: Vec<_> = parameters.into_iter().rev().collect();
-        let result = b.with_state(Op::CallCode { cell, on_unwind: OnUnwind::Propagate }, &reversed, &parameters[..2]);
+        let result = b.with_state(
+            Op::CallCode { cell, indirect: false, on_unwind: OnUnwind::Propagate },
+            &reversed,
+            &parameters[..2],
+        );
         b.op(Op::Add, &[result, parameters[0]])
     }))
 }

@@ -1,6 +1,8 @@
 # Sorting an Array, and its least and greatest elements.
 class Array
   def sort(&block)
+    return __sort_three if size == 3 && !block
+
     sorted = __copy
     return sorted.__merge_sort { |a, b| Primitive.order(yield(a, b), a, b) > 0 } if block
 
@@ -18,6 +20,17 @@ class Array
 
     Primitive.check_frozen(self)
     size > 1 ? __replace(sort_by(&block)) : self
+  end
+
+  # Medians and clamps sort three values, and the compiler can keep these in registers.
+  def __sort_three
+    low = self[0]
+    middle = self[1]
+    high = self[2]
+    low, middle = middle, low if Primitive.compare(low, middle) > 0
+    return [low, middle, high] unless Primitive.compare(middle, high) > 0
+
+    Primitive.compare(low, high) > 0 ? [high, low, middle] : [low, high, middle]
   end
 
   # A stable sort that uses up this Array. The block says whether two elements are out of order, and may lie.

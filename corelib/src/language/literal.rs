@@ -24,6 +24,11 @@ fn new_hash(cx: Cx, keys_and_values: &[Value]) -> Result<Hash> {
     pairs.iter().try_for_each(|&[key, value]| hash.insert(cx, key, value)).map(|()| hash)
 }
 
+#[primitive("Primitive.symbol_hash")]
+fn symbol_hash(keywords: truby_runtime::Keywords) -> Hash {
+    keywords.0.unwrap_or_else(Hash::empty)
+}
+
 #[primitive("Primitive.append_pairs")]
 fn append_pairs(cx: Cx, hash: Hash, more: Hash) -> Result<Hash> {
     more.iter().try_for_each(|(key, value)| hash.insert(cx, key, value)).map(|()| hash)

@@ -11,6 +11,9 @@ pub(super) enum Element {
     Many(Expr),
 }
 
+/// A Hash literal with up to this many symbols as keys is one that the compiler can remove.
+const MOST_LITERAL_KEYWORDS: usize = 32;
+
 impl Element {
     fn is_pure(&self) -> bool {
         matches!(self, Element::One(value) if value.is_pure())
@@ -71,6 +74,16 @@ impl Translator<'_> {
 
     /// A new Hash.
     pub(super) fn hash(&mut self, nodes: &NodeList) -> Expr {
+        if let Some(names) = self.distinct_symbols(nodes).filter(|names| names.len() <= MOST_LITERAL_KEYWORDS) {
+            let values = nodes.iter().filter_map(|node| Some(self.expr(&node.as_assoc_node()?.value()))).collect();
+            let mut call = Call::new(
+                truby_ast_nodes::Callee::Function(sym!("symbol_hash")),
+                crate::expr::literal(truby_runtime::builtin::PRIMITIVE.get()),
+                values,
+            );
+            call.site.keywords = names;
+            return call.into();
+        }
         let (mut parts, mut pairs) = (Vec::new(), Vec::new());
         for node in nodes {
             if let Some(pair) = node.as_assoc_node() {

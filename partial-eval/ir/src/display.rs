@@ -51,7 +51,9 @@ impl Display for Op {
             Op::Load { width, offset } => write!(f, "Load {width:?} {offset:+}"),
             Op::Store { width, offset } => write!(f, "Store {width:?} {offset:+}"),
             Op::CallLeaf { address, effect, .. } => write!(f, "CallLeaf {address:#x} {effect:?}"),
-            Op::CallCode { cell, on_unwind } => write!(f, "CallCode {cell:#x} {on_unwind:?}"),
+            Op::CallCode { cell, indirect, on_unwind } => {
+                write!(f, "CallCode {}{cell:#x} {on_unwind:?}", if indirect { "*" } else { "" })
+            }
             Op::CallRuntime { address, direct, reenters, on_unwind } => {
                 let reenters = if reenters { " reenters" } else { "" };
                 write!(f, "CallRuntime {address:#x} direct={direct}{reenters} {on_unwind:?}")

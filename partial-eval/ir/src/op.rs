@@ -196,6 +196,6 @@ operations! {
     /// register during the call.
     CallRuntime { address: usize, direct: u8, reenters: bool, on_unwind: OnUnwind } (VARYING) -> WORD, Writes;
     /// Calls the compiled function whose address is in the word at `cell`. It has a state, and no value is in a
-    /// register during the call.
-    CallCode { cell: usize, on_unwind: OnUnwind } (VARYING) -> WORD, Writes;
+    /// register during the call. If `indirect`, the word at `cell` holds the address of the real cell.
+    CallCode { cell: usize, indirect: bool, on_unwind: OnUnwind } (VARYING) -> WORD, Writes;
 }

@@ -124,6 +124,17 @@ impl Method {
         }
     }
 
+    fn has_body_of(self, other: Method) -> bool {
+        matches!((self.body, other.body), (Body::Ruby(a), Body::Ruby(b)) if std::ptr::eq(a, b))
+    }
+
+    /// Frees the machine code of a body that calls by name no longer reach.
+    fn retire(self) {
+        if let Body::Ruby(code) = self.body {
+            code.use_as_method.invalidate(|| format!("{}#{} was replaced or removed", self.owner, self.name));
+        }
+    }
+
     /// Whether the core library defined it.
     pub fn is_core(self) -> bool {
         match self.body {
@@ -153,11 +164,13 @@ impl Class {
 
     pub fn add_method(self, method: Method) {
         let replaced = self.methods.write(self).insert(method.name, method);
+        replaced.filter(|old| !old.has_body_of(method)).into_iter().for_each(Method::retire);
         lookup::method_changed(self, method.name, if replaced.is_some() { "redefined" } else { "defined" });
     }
 
     pub fn remove_method(self, name: Symbol) -> Option<Method> {
         let removed = self.methods.write(self).shift_remove(&name)?;
+        removed.retire();
         lookup::method_changed(self, name, "removed");
         Some(removed)
     }

@@ -22,6 +22,10 @@ use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 use std::cell::{Cell, OnceCell, RefCell};
 
 pub type Class = Gc<ClassData>;
+/// The shape key of a class or module that is not frozen, and the word of it that is its `companion`.
+pub const CLASS_SHAPE_KEY: u32 = 1 << 9 | Kind::Foreign as u32;
+pub const COMPANION_WORD: usize = crate::value::foreign::PAYLOAD + std::mem::offset_of!(ClassData, companion) / 8;
+
 pub type NameMap<T> = IndexMap<Symbol, T, FxBuildHasher>;
 
 /// What headers name a class by. The id of a dead class is used again.
@@ -212,6 +216,7 @@ impl Class {
             instances_stay: Assumption::default(),
         };
         let class = Gc::new(class, data);
+        class.value().set_shape_key(CLASS_SHAPE_KEY);
         class.chain.write(class).push(class);
         classes.by_id.borrow_mut()[id.0 as usize] = Some(class);
         classes.young.borrow_mut().push(class);

@@ -106,7 +106,7 @@ impl Hash {
 
     /// `keys` are distinct symbols.
     pub fn of_symbols(keys: &[Value], values: &[Value]) -> Hash {
-        let hash = Hash::with_capacity(keys.len());
+        let hash = if keys.is_empty() { Hash::empty() } else { Hash::with_capacity(keys.len()) };
         for (&key, &value) in keys.iter().zip(values) {
             hash.append(Entry { key, value, code: identity_code(key) });
         }

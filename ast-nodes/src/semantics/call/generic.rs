@@ -1,13 +1,14 @@
 //! The path of a call that no cache covers: its arguments become [`Args`], and the runtime makes the call.
 
 use super::Actuals;
-use crate::machine::{Machine, Out, Routine};
+use crate::machine::{Changes, Leaf, Machine, Out, Region, Routine};
 use crate::node::{Callee, Site};
 use smallvec::SmallVec;
 use truby_runtime::call::{Activation, Missing};
 use truby_runtime::class::refinement;
 use truby_runtime::value::hash::{BY_IDENTITY, RUBY2_KEYWORDS};
 use truby_runtime::{Args, Array, Block, Cx, Hash, Method, Result, Symbol, Value, builtin, raise};
+use truby_runtime::{Body, Code, Proc, Visibility, env, vm};
 
 /// What to call. Most ways need one more value, the *subject*.
 #[derive(Clone, Copy)]
@@ -33,6 +34,54 @@ struct Plain(How, bool);
 
 /// Makes a call whose splats have been taken apart.
 pub fn call_plain<M: Machine>(m: &mut M, how: How, subject: M::Val, actuals: Actuals<M::Val>) -> Out<M> {
+    let finder = match how {
+        _ if !actuals.keywords.is_empty() || actuals.values.len() > MOST_DIRECT || m.code().is_refined() => None,
+        How::Function | How::Variable => Some(find_method::<false> as Finder),
+        How::Method | How::Public => Some(find_method::<true> as Finder),
+        How::Block => Some(find_block as Finder),
+        _ => None,
+    };
+    let Some(function) = finder else { return call_by_runtime(m, how, subject, actuals) };
+    let (receiver, count, nil) = (actuals.receiver, m.constant(actuals.values.len().into()), m.nil());
+    let found = m.leaf(Leaf { function, changes: Changes::RawFields }, [receiver, subject, count]);
+    let is_absent = m.identical(found, nil);
+    m.either(is_absent, |m, is_absent| {
+        if is_absent {
+            return call_by_runtime(m, how, subject, actuals);
+        }
+        let fixed = if let How::Block = how {
+            let parent = m.read(receiver, Region::Fixed, env::PROC_ENV);
+            [m.read(parent, Region::Fixed, env::SELF), parent, nil, found]
+        } else {
+            [receiver, nil, found, actuals.block]
+        };
+        m.invoke_found(fixed, actuals.values)
+    })
+}
+
+/// Looks for Ruby code that takes the arguments as they are, so that the call need not go through the runtime. Given
+/// the receiver, the subject and the count, it gives the method or whether the block is a lambda, or else `nil`.
+type Finder = extern "C" fn(Value, Value, Value) -> Value;
+const MOST_DIRECT: usize = 8;
+
+#[inline(always)]
+fn offer(code: &'static Code, count: Value) -> bool {
+    code.entry_cell();
+    vm().found_code.set(Some(code));
+    count.as_fixnum().is_some_and(|count| code.takes_plainly(count as usize))
+}
+
+extern "C" fn find_method<const PUBLIC: bool>(receiver: Value, name: Value, count: Value) -> Value {
+    let method = name.cast().and_then(|name| receiver.class_id().find_method(name));
+    let visible = method.filter(|method| !PUBLIC || method.visibility == Visibility::Public);
+    visible.filter(|method| matches!(method.body, Body::Ruby(code) if offer(code, count))).into()
+}
+
+extern "C" fn find_block(block: Value, _: Value, count: Value) -> Value {
+    block.cast::<Proc>().filter(|block| offer(block.code(), count)).map(Proc::is_lambda).into()
+}
+
+fn call_by_runtime<M: Machine>(m: &mut M, how: How, subject: M::Val, actuals: Actuals<M::Val>) -> Out<M> {
     macro_rules! routines {
         ($($way:ident)*) => {
             match how {

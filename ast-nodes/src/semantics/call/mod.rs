@@ -4,21 +4,23 @@
 pub mod binder;
 pub mod block;
 pub mod generic;
+mod keywords;
 pub mod special;
 pub mod target;
 
 use super::{Values, eval_all};
 use crate::cache::{Cache, Entry};
-use crate::machine::{Comparison, Machine, Out, Probe, RawField};
+use crate::machine::{Machine, Out, Probe};
 use crate::node::{BranchProfile, Call, Callee, Site};
 use block::BlockCall;
 use once_cell::unsync::OnceCell;
 use special::ByMethod;
 use target::{Dispatch, Request};
-use truby_runtime::value::{class_key, hash};
+use truby_runtime::value::class_key;
 use truby_runtime::{Kind, Value, builtin};
 
 const MOST_SPLAT_LENGTHS: usize = 5;
+const MOST_KEYWORD_LISTS: usize = 5;
 const MOST_SPREAD: usize = 8;
 
 /// What a call passes, once splats have been taken apart.
@@ -57,7 +59,8 @@ pub struct Rarer {
     pub block: BlockCall,
     no_block: BranchProfile,
     supers: ByMethod,
-    no_keywords: BranchProfile,
+    /// For each list of keys that a double splat has had, the caches for a call with those keywords.
+    keywords: Cache<Option<(&'static [Value], Caches)>>,
     lengths: Cache<Splat>,
 }
 
@@ -111,15 +114,19 @@ pub fn perform<M: Machine>(
     let Some((&keywords, positional)) = values.split_last().filter(|_| site.double_splat) else {
         return spread(m, site, &call.caches, actuals, generic);
     };
-    let (length, zero) = (m.read_raw(keywords, RawField { offset: hash::LENGTH_OFFSET, bytes: 4 }), m.int(0));
-    let is_empty = m.compare_ints(Comparison::Equal, length, zero);
-    m.fork(&call.caches.rarer().no_keywords, is_empty, |m, is_empty| {
-        if is_empty {
-            spread(m, site, &call.caches, Actuals { values: positional, ..actuals }, generic)
-        } else {
-            generic(m)
-        }
-    })
+    let named = |m: &mut M, (names, caches): &'static (&'static [Value], Caches)| {
+        let mut values = Values::<M>::from_slice(positional);
+        values.extend(keywords::values(m, keywords, names.len()));
+        let actuals = Actuals { values: &values, keywords: names, ..actuals };
+        if values.spilled() { generic(m) } else { spread(m, site, caches, actuals, generic) }
+    };
+    let hit = |m: &mut M, known: &'static Option<_>| match known {
+        Some(known) => named(m, known),
+        None => generic(m),
+    };
+    let make = |number| Entry::lasting(number, keywords::names(number).map(|names| (names, Caches::default())));
+    let number = keywords::number(m, keywords);
+    m.select(&call.caches.rarer().keywords, MOST_KEYWORD_LISTS, Probe::Number(number), make, hit, generic)
 }
 
 /// Takes a short splat apart, so that the call goes on as if it had been written out.

@@ -32,6 +32,8 @@ pub enum Form {
     PublicSend,
     CallProc,
     Lambda,
+    /// A Hash literal whose keys are symbols, written as a call with keywords.
+    NewHash,
     CallMethod,
     InstanceExec,
     InstanceEval,
@@ -92,6 +94,7 @@ enum Action {
         answer: fn(u64, ClassId) -> Entry<Option<bool>>,
     },
     Forward(Symbol, Dispatch),
+    NewHash,
     Frozenness {
         shapes: Cache<u32>,
         freezes: bool,
@@ -99,6 +102,7 @@ enum Action {
     Missing {
         name: Symbol,
         reason: Missing,
+        cell: Value,
         handlers: Dispatch,
     },
     Protected {
@@ -140,6 +144,7 @@ impl Special {
                 Action::RespondTo { names: Cache::default(), class, answer: responds }
             }
             Form::HasCore if takes(1) => Action::RespondTo { names: Cache::default(), class, answer: has_core },
+            Form::NewHash if positional == 0 => Action::NewHash,
             Form::NewByKeywords if only_keywords => Action::New { classes: Cache::default(), initializes: true },
             Form::InitializeByKeywords if only_keywords => {
                 Action::Forward(sym!("%initialize_by_keywords"), Dispatch::default())
@@ -157,7 +162,7 @@ impl Special {
 
     pub fn missing(name: Symbol, reason: Missing) -> Special {
         Special {
-            action: Action::Missing { name, reason, handlers: Dispatch::default() },
+            action: Action::Missing { name, reason, cell: Missing::cell(), handlers: Dispatch::default() },
             fallback: Target::Named(name, How::Method),
         }
     }
@@ -252,6 +257,10 @@ impl Special {
                 };
                 m.select(modules, FEW, Probe::Identity(module), make, hit, fallback)
             }
+            Action::NewHash => {
+                let hash = m.new_hash(actuals.keywords, values);
+                m.give(hash)
+            }
             Action::Constant(value) => m.give_constant(value),
             Action::Forward(name, ref dispatch) => dispatch.call(m, Request::function(name), actuals),
             Action::RespondTo { ref names, class, answer } => {
@@ -273,9 +282,9 @@ impl Special {
                 };
                 m.select(shapes, FEW, Probe::Shape(receiver), |key| Entry::lasting(key, key as u32), hit, fallback)
             }
-            Action::Missing { name, reason, ref handlers } => {
-                let (name, code) = (m.constant(name.into()), m.constant(Value::fixnum(reason as i64)));
-                m.leaf(Leaf { function: record_missing, changes: Changes::RawFields }, [code; 3]);
+            Action::Missing { name, reason, cell, ref handlers } => {
+                let [name, cell, reason] = [name.into(), cell, reason.to_value()].map(|value| m.constant(value));
+                m.write(cell, Region::Object, 1, reason);
                 let values: Values<M> = [name].iter().chain(values).copied().collect();
                 handlers.call(m, Request::function(sym!("method_missing")), Actuals { values: &values, ..actuals })
             }
@@ -340,12 +349,6 @@ fn has_core(key: u64, class: ClassId) -> Entry<Option<bool>> {
 
 extern "C" fn is_a(object: Value, module: Value, _: Value) -> Value {
     module.cast::<Class>().is_some_and(|module| object.is_a(module)).into()
-}
-
-extern "C" fn record_missing(code: Value, _: Value, _: Value) -> Value {
-    let reasons = [Missing::Variable, Missing::Private];
-    reasons.into_iter().find(|&reason| code == Value::fixnum(reason as i64)).unwrap_or_default().record();
-    code
 }
 
 /// Calls that start from a method entry, cached by the entry and then by the class of the receiver.
