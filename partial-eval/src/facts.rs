@@ -166,11 +166,7 @@ impl Evaluator {
     }
 
     fn class_is_stable(&mut self, key: u32) -> bool {
-        let stay = ClassId::of_key(key).get().instances_stay.clone();
-        stay.holds() && {
-            self.assume(&stay);
-            true
-        }
+        ClassId::of_key(key).get().instances_stay().inspect(|stay| self.assume(stay)).is_some()
     }
 
     /// The constant that `value` is known to be.
@@ -242,6 +238,10 @@ impl Evaluator {
         if let Some(known) = self.known_class(value) {
             return Bool::Known(known == key);
         }
+        // A constant can only move to a singleton class that does not exist yet.
+        if self.as_constant(value).is_some_and(|constant| constant.class_key() != key) {
+            return Bool::Known(false);
+        }
         if let Some(single) = SINGLE_VALUES.into_iter().find(|single| single.class_key() == key) {
             return self.same(value, Val::Constant(single));
         }
@@ -262,6 +262,9 @@ impl Evaluator {
         if let Some(known) = self.known_shape(value) {
             return Bool::Known(known == key);
         }
+        if self.as_constant(value).is_some_and(|constant| constant.kind() as u8 != key as u8) {
+            return Bool::Known(false);
+        }
         let id = self.tagged(value);
         if key == FROZEN { !self.test_constant(Test::NoBits, id, 7) } else { self.header_is(id, SHAPE_KEY_OFFSET, key) }
     }
@@ -276,7 +279,7 @@ impl Evaluator {
         if x.is_some() {
             return self.same(b, a);
         }
-        let classes = self.known_class(a).zip(self.known_class(b));
+        let classes = self.known_class(a).zip(y.map(Value::class_key).or_else(|| self.known_class(b)));
         // A plain integer may be too large to be immediate, so its class key says nothing against a bignum's.
         let classes_differ = classes.is_some_and(|(a, b)| ClassId::of_key(a) != ClassId::of_key(b));
         if a == b || classes_differ || matches!(a, Val::Virtual(_)) || matches!(b, Val::Virtual(_)) {

@@ -64,8 +64,9 @@ pub struct ClassData {
     pub layout: Renewable,
     /// Holds while the class lives and its ancestors stay.
     pub ancestry: Renewable,
-    /// Holds while no instance has moved to a singleton class.
-    pub instances_stay: Assumption,
+    /// Holds until an instance next moves to a singleton class, and how often that has cost compiled code.
+    instances_stay: Renewable,
+    costly_moves: Cell<u8>,
 }
 
 impl Foreign for ClassData {
@@ -163,6 +164,11 @@ impl ClassData {
         if let Role::Singleton(object) = self.role { Some(object) } else { None }
     }
 
+    /// That no instance moves to a singleton class from now on, unless instances have made a habit of it.
+    pub fn instances_stay(&self) -> Option<Assumption> {
+        (self.costly_moves.get() < 2).then(|| self.instances_stay.get())
+    }
+
     pub fn is_module(&self) -> bool {
         self.role == Role::Module
     }
@@ -213,7 +219,8 @@ impl Class {
             field_capacity: Cell::new(0),
             layout: Renewable::default(),
             ancestry: Renewable::default(),
-            instances_stay: Assumption::default(),
+            instances_stay: Renewable::default(),
+            costly_moves: Cell::new(0),
         };
         let class = Gc::new(class, data);
         class.value().set_shape_key(CLASS_SHAPE_KEY);
@@ -348,7 +355,10 @@ impl Value {
             singleton.value().freeze();
         }
         self.set_class_id(singleton.id);
-        former.instances_stay.invalidate(|| format!("an instance of {former} got a singleton class"));
+        former.instances_stay.invalidate(|| {
+            former.costly_moves.update(|count| count.saturating_add(1));
+            format!("an instance of {former} got a singleton class")
+        });
         singleton
     }
 }
