@@ -80,7 +80,8 @@ impl Regexp {
 
     #[inline]
     fn answer(&self, cx: Cx, subject: Str, query: Query) -> Result<Option<Groups>> {
-        self.pattern()?.search(cx, subject, query, self.timeout.get())
+        // A long search polls, and by then nothing may refer to the Regexp.
+        Rc::clone(self.pattern()?).search(cx, subject, query, self.timeout.get())
     }
 
     fn names(&self) -> Result<impl Iterator<Item = (Str, &[usize])>> {

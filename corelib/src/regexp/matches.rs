@@ -11,11 +11,11 @@ use std::cell::Cell;
 use truby_runtime::gc::Tracer;
 use truby_runtime::{Array, Cx, Field, Foreign, Gc, Result, Str, Value, builtin, primitive};
 
-/// Where the search goes on after a match: an empty one skips a character. It may be beyond the end.
+/// Where the search goes on after a match that was looked for from `offset`. It may be beyond the end.
 #[inline]
-pub fn resume_offset(subject: Str, groups: &Groups) -> usize {
+fn resume_offset(subject: Str, offset: usize, groups: &Groups) -> usize {
     let whole = groups.whole();
-    whole.end + if whole.is_empty() { width_at(subject, whole.end) } else { 0 }
+    whole.end + if whole.is_empty() || whole.end <= offset { width_at(subject, whole.end) } else { 0 }
 }
 
 /// The length of the character at a byte offset, or 1 at the end.
@@ -37,7 +37,7 @@ pub fn each_match(
     for _ in 0..limit {
         let Some(groups) = needle.find(cx, subject, offset)? else { break };
         visit(&groups)?;
-        offset = resume_offset(subject, &groups);
+        offset = resume_offset(subject, offset, &groups);
         last = Some(groups);
     }
     LastMatch::of_caller(cx).record(needle, subject, last.as_ref());
@@ -94,7 +94,7 @@ fn advance(cx: Cx, matches: Gc<Matches>) -> Result<Option<Groups>> {
     matches.after_block()?;
     let Matches { needle, subject, last_match, .. } = *matches;
     let Some(groups) = needle.find(cx, subject, matches.offset.get())? else { return Ok(None) };
-    matches.offset.set(resume_offset(subject, &groups));
+    matches.offset.set(resume_offset(subject, matches.offset.get(), &groups));
     matches.gap.set((matches.end.replace(groups.whole().end), groups.whole().start));
     if last_match.is_read() {
         matches.latest.set(matches, Some(MatchData::new(needle.into(), subject, &groups)));
