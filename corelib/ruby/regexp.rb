@@ -49,7 +49,9 @@ class Regexp
         else
           has_ascii = true
         end
-        raise ArgumentError, "incompatible encodings: #{tied} and US-ASCII" if has_ascii && tied && !tied.ascii_compatible?
+        if has_ascii && tied && !tied.ascii_compatible?
+          raise ArgumentError, "incompatible encodings: #{tied} and US-ASCII"
+        end
 
         source.b
       end

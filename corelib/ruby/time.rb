@@ -102,11 +102,7 @@ class Time
 
   def inspect
     fraction = __nanos % 1_000_000_000
-    subsecond =
-      if fraction == 0 then ""
-      elsif Integer === fraction then ".#{fraction.to_s.rjust(9, "0").rstrip("0")}"
-      else " #{subsec}"
-      end
+    subsecond = Integer === fraction ? ".#{fraction.to_s.rjust(9, "0")}".rstrip("0").chomp(".") : " #{subsec}"
     seconds = __offset.round.abs % 60
     offset = @kind == :utc ? "UTC" : "%z#{seconds.to_s.rjust(2, "0") unless seconds == 0}"
     __ascii("%F %T#{subsecond} #{offset}")

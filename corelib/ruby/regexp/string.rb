@@ -1,6 +1,6 @@
 # frozen_string_literal: true
 
-# The methods of String and Symbol that take a pattern.
+# The methods of String that take a pattern.
 class String
   def =~(other)
     return other.__index_in(self) if Regexp === other
@@ -15,7 +15,9 @@ class String
     match && block_given? ? yield(match) : match
   end
 
-  def match?(pattern, position = 0) = (Regexp === pattern ? pattern : Primitive.to_regexp(pattern)).__match?(self, position)
+  def match?(pattern, position = 0)
+    (Regexp === pattern ? pattern : Primitive.to_regexp(pattern)).__match?(self, position)
+  end
 
   def scan(pattern)
     return __scan(pattern) unless block_given?
@@ -81,10 +83,4 @@ class String
     end
     Primitive.finish_replacing(matches, result)
   end
-end
-
-class Symbol
-  def =~(other) = name =~ other
-  def match(...) = name.match(...)
-  def match?(...) = name.match?(...)
 end

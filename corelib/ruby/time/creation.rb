@@ -31,7 +31,9 @@ class Time
 
     def __from_fields(fields, place)
       return __new_instance.__set_fields(*fields.first(6).reverse, nil, place, fields[8]) if fields.size == 10
-      raise ArgumentError, "wrong number of arguments (given #{fields.size}, expected 1..8)" unless fields.size.between?(1, 8)
+      unless fields.size.between?(1, 8)
+        raise ArgumentError, "wrong number of arguments (given #{fields.size}, expected 1..8)"
+      end
 
       year, month, day, hour, min, sec, usec = fields
       __new_instance.__set_fields(year, month, day, hour, min, sec, (usec if fields.size == 7), place, false)
@@ -45,12 +47,16 @@ class Time
     raise TypeError, "already initialized Time" if @nanos
 
     zone ||= keyword
-    return __set(Primitive.wall_clock, Primitive.class_of(self).__place(zone, :utc_to_local)).__settled if now
-    return __set_text(year, zone, precision) if alone && String === year
-
-    dst = zone == :dst if Symbol === zone && (zone == :dst || zone == :std)
-    place = dst.nil? ? Primitive.class_of(self).__place(zone, :local_to_utc) : :local
-    __set_fields(year, month, day, hour, min, sec, nil, place, dst)
+    type = Primitive.class_of(self)
+    if now
+      __set(Primitive.wall_clock, type.__place(zone, :utc_to_local)).__settled
+    elsif alone && String === year
+      __set_text(year, zone, precision)
+    elsif Symbol === zone && (zone == :dst || zone == :std)
+      __set_fields(year, month, day, hour, min, sec, nil, :local, zone == :dst)
+    else
+      __set_fields(year, month, day, hour, min, sec, nil, type.__place(zone, :local_to_utc), false)
+    end
   end
 
   def initialize_copy(other)

@@ -34,9 +34,11 @@ class Time
       raise TypeError, "marshaled time format differ" if bytes.bytesize < 8
 
       high, low = bytes.unpack("VV")
-      time = high[31] == 0 ? __new_instance.__set((high * 1_000_000_000) + (low * 1000), :local) : __load_fields(bytes, high, low)
+      time = high[31] == 0 ? __load_timestamp(high, low) : __load_fields(bytes, high, low)
       Primitive.copy_dumped_fields(bytes, time)
     end
+
+    def __load_timestamp(seconds, usec) = __new_instance.__set((seconds * 1_000_000_000) + (usec * 1000), :local)
 
     def __load_fields(bytes, high, low)
       year = __dumped_year(bytes, (high >> 14) & 0xffff)
@@ -51,7 +53,8 @@ class Time
       zone = __find_zone(name) if name
       return __new_instance.__set(nanos, zone) if zone
 
-      __new_instance.__fill(nanos, :fixed, Primitive.check_utc_offset(Primitive.exact(offset)), (name if String === name), false)
+      offset = Primitive.check_utc_offset(Primitive.exact(offset))
+      __new_instance.__fill(nanos, :fixed, offset, (name if String === name), false)
     end
 
     def __dumped_year(bytes, years)
@@ -63,7 +66,8 @@ class Time
 
     def __dumped_nanos(bytes)
       numerator = Primitive.dumped_field(bytes, :nano_num)
-      return Rational(Primitive.exact(numerator), Primitive.exact(Primitive.dumped_field(bytes, :nano_den))) if numerator
+      denominator = Primitive.dumped_field(bytes, :nano_den)
+      return Rational(Primitive.exact(numerator), Primitive.exact(denominator)) if numerator
 
       digits = Primitive.dumped_field(bytes, :submicro)
       digits ? Primitive.to_str(digits).unpack1("H3").ljust(3, "0").to_i : 0

@@ -1,7 +1,8 @@
 # A pattern that is used much moves to an automaton, and must keep giving the same answers.
 PATTERNS = [
-  /(\w+)=([\d.]+)/, /\b(a|ab)(c|bcd)?/, /^$/, /^(\s*)#/, /\d+\Z/, /[^a-c\s]+?x/i, /(?<k>[a-z]+)(:)(?<v>\h{2,})/,
-  /(a*)*b/, /(?:a+?)*/, /a{2}?b/, /(?i)B|c/, /x*/, / a + # many
+  /(\w+)=([\d.]+)/, /\b(a|ab)(c|bcd)?/, /^$/, /^(\s*)#/, /\d+\Z/, /[^a-c\s]+?x/i,
+  Regexp.new("(?<k>[a-z]+)(:)(?<v>\\h{2,})"),
+  /(a*)*b/, /(a+?)*/, /a{2}?b/, /(?i)B|c/, /x*/, / a + # many
   b/x, /é(.)/, /(?<=a)b/, /\W/i, /[[:alpha:]-]+/
 ].freeze
 SUBJECTS = ["", "k=1.5 j=22", "abcd abc", "a\n", "a\n\n  # b", "12\n", "ABDx dX", "key:0fa", "aab", "é€ aéb-ſk"].freeze
