@@ -45,15 +45,3 @@ class Encoding
 
   undef_method :clone
 end
-
-class Integer
-  def chr(encoding = (absent = true))
-    if absent
-      encoding = self < 0x80 ? Encoding::US_ASCII : self < 0x100 ? Encoding::BINARY : Encoding.default_internal
-    end
-    encoding = Primitive.to_encoding(encoding) unless absent
-    raise RangeError, "#{self} out of char range" if encoding.nil? || (encoding == Encoding::US_ASCII && self > 0x7f && self < 0x100)
-
-    String.new(encoding:) << self
-  end
-end

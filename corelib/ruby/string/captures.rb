@@ -1,8 +1,9 @@
 # Indexing with a Regexp, which the primitives for `[]`, `[]=`, `slice!` and `index` hand over.
 class String
   def __capture(pattern, group)
-    match = pattern.__search(self, 0)
-    match && match[__group(group)]
+    match = pattern.__search(self, 0) or return
+    group = __group(group)
+    match[group] unless Integer === group && group <= -match.size
   end
 
   def __remove_capture(pattern, group)

@@ -15,7 +15,7 @@ pub enum Codec {
     Iso(&'static web::Encoding),
     /// A web encoding, without the control characters that fill its gaps.
     Web(&'static web::Encoding),
-    /// The same for a family of which this is the oldest member: only characters whose first byte passes the test.
+    /// The same for a family of which this is the oldest member: only the characters that pass the test.
     Subset(&'static web::Encoding, fn(&[u8]) -> bool),
     Dos(&'static TableType),
 }
@@ -32,14 +32,14 @@ impl Codec {
             _ if encoding.scheme().is_unicode() => Codec::Unicode(encoding.scheme()),
             "US-ASCII" | "ASCII-8BIT" => Codec::Ascii,
             "ISO-8859-16" => Codec::Iso(web::ISO_8859_16),
-            "TIS-620" | "Windows-874" => Codec::Web(web::WINDOWS_874),
+            "TIS-620" => Codec::Subset(web::WINDOWS_874, |char| char[0] > 0xa0),
             "macRoman" => Codec::Web(web::MACINTOSH),
             "macCyrillic" | "macUkraine" => Codec::Web(web::X_MAC_CYRILLIC),
             "Shift_JIS" => Codec::Subset(web::SHIFT_JIS, |char| !matches!(char, [0x87 | 0xed.., _])),
             "EUC-JP" => Codec::Subset(web::EUC_JP, |char| !matches!(char, [0xad | 0xf5.., _])),
             "EUC-KR" => Codec::Subset(web::EUC_KR, |char| char.iter().all(|&byte| byte > 0xa0)),
             "GB2312" => Codec::Subset(web::GBK, |char| char.iter().all(|&byte| byte > 0xa0)),
-            "Big5" | "CP950" => Codec::Subset(web::BIG5, |char| (0xa1..0xfa).contains(&char[0])),
+            "Big5" | "CP950" => Codec::Subset(web::BIG5, |char| !matches!(char, [..0xa1 | 0xfa.. | 0xc7 | 0xc8, _] | [0xc6, 0xa1..])),
             "Windows-31J" | "SJIS-DoCoMo" | "SJIS-KDDI" | "SJIS-SoftBank" => Codec::Web(web::SHIFT_JIS),
             "eucJP-ms" | "CP51932" => Codec::Web(web::EUC_JP),
             "CP949" => Codec::Web(web::EUC_KR),
@@ -64,7 +64,7 @@ impl Codec {
             (Codec::Unicode(scheme), _) => char::from_u32(scheme.decode(char)?.0),
             (_, &[byte @ ..0x80]) | (Codec::Iso(_), &[byte @ ..0xa0]) => Some(byte.into()),
             (Codec::Ascii, _) => None,
-            (Codec::Dos(table), _) => table.decode_string_checked(char)?.chars().next(),
+            (Codec::Dos(table), _) => table.decode_string_checked(char)?.chars().find(|char| !char.is_control()),
             (Codec::Subset(_, is_member), _) if !is_member(char) => None,
             (Codec::Iso(table) | Codec::Web(table) | Codec::Subset(table, _), _) => {
                 let text = table.decode_without_bom_handling_and_without_replacement(char)?;

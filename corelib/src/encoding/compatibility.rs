@@ -56,7 +56,7 @@ fn are_compatible(cx: Cx, a: Value, b: Value) -> Result<Option<Value>> {
         (_, None) if second == Encoding::US_ASCII => Some(first),
         (None, _) if first == Encoding::US_ASCII => Some(second),
         (Some(a), None) => a.is_ascii().then_some(second),
-        (None, b) => b.is_some_and(Str::is_ascii).then_some(first),
+        (None, b) => b.is_some_and(Str::is_ascii).then_some(second),
     };
     Ok(common.map(Charset::object))
 }

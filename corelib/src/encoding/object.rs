@@ -49,19 +49,22 @@ impl FromArgument for Named {
     }
 }
 
-/// Each name gives a constant as it is spelled, and another in capitals.
+/// Each name gives a constant in capitals, and one in mixed case gives another as it is spelled.
 #[primitive("Encoding.__define_constants")]
 fn define_constants(this: Class) {
     for encoding in all() {
         for name in encoding.names().iter().filter(|name| name.starts_with(char::is_alphabetic)) {
             let mut constant = name.replace(['-', '.', ':'], "_");
-            constant[..1].make_ascii_uppercase();
-            this.store_constant(Symbol::new(&constant), encoding.object());
-            if constant.contains(char::is_lowercase) {
-                this.store_constant(Symbol::new(&constant.to_ascii_uppercase()), encoding.object());
+            if constant.contains(char::is_uppercase) && constant.contains(char::is_lowercase) {
+                constant[..1].make_ascii_uppercase();
+                this.store_constant(Symbol::new(&constant), encoding.object());
             }
+            constant.make_ascii_uppercase();
+            this.store_constant(Symbol::new(&constant), encoding.object());
         }
     }
+    let (major, minor, update) = char::UNICODE_VERSION;
+    this.store_constant(Symbol::new("UNICODE_VERSION"), frozen_name(&format!("{major}.{minor}.{update}")));
 }
 
 fn frozen_name(name: &str) -> Value {

@@ -1,6 +1,6 @@
 //! Joining, repeating, padding and reversing.
 
-use crate::encoding::{Charset, CodeRange, Text, compatible, from_code_point};
+use crate::encoding::{Charset, CodeRange, Named, Text, compatible, default_internal, from_ascii, from_code_point};
 use truby_runtime::error::{argument_error, type_error};
 use truby_runtime::{Cx, Encoding, Integer, Result, Str, Value, builtin, primitive, raise};
 
@@ -53,14 +53,30 @@ fn append(cx: Cx, this: Str, other: Value) -> Result<Str> {
     this.append_text(other).map(|()| this)
 }
 
+fn code_point(integer: Value) -> Result<i64> {
+    integer.as_fixnum().ok_or_else(|| raise(builtin::RANGE_ERROR, "bignum out of char range"))
+}
+
 /// The character for a code point that is to follow `string`. A byte beyond ASCII turns a US-ASCII string binary.
 fn character(string: Str, code: Value) -> Result<Str> {
-    let code = code.as_fixnum().ok_or_else(|| raise(builtin::RANGE_ERROR, "bignum out of char range"))?;
+    let code = code_point(code)?;
     if string.encoding() == Encoding::US_ASCII && (0x80..0x100).contains(&code) {
         string.check_mutable()?;
         string.set_encoding(Encoding::BINARY);
     }
     from_code_point(code, string.encoding())
+}
+
+#[primitive("Integer#chr")]
+fn integer_to_char(this: Value, encoding: Option<Named>) -> Result<Str> {
+    let code = code_point(this)?;
+    let encoding = match (encoding, code) {
+        (None, 0..0x80) => return Ok(from_ascii(&[code as u8], Encoding::US_ASCII)),
+        (None, 0x80..0x100) => Encoding::BINARY,
+        (None, _) => default_internal().unwrap_or(Encoding::BINARY),
+        (Some(Named(encoding)), _) => encoding,
+    };
+    from_code_point(code, encoding)
 }
 
 #[primitive("String#concat")]

@@ -1,4 +1,4 @@
-//! Case mapping: Unicode's full rules for whatever converts to Unicode, and ASCII's for the rest.
+//! Case mapping: Unicode's full rules for Unicode and the main alphabets of one byte, and ASCII's for the rest.
 
 use super::{check_not_dummy, update};
 use crate::encoding::{Charset, CodeRange, Codec, Scheme, Text};
@@ -65,6 +65,8 @@ impl Mapping {
             (Mapping::Upper | Mapping::Title, 'i') if rules == Rules::Turkic => out.push('İ'),
             (Mapping::Lower, 'I') if rules == Rules::Turkic => out.push('ı'),
             (Mapping::Lower, 'İ') if rules == Rules::Turkic => out.push('i'),
+            // Georgian has capitals, but no word starts with one.
+            (Mapping::Title, '\u{1c90}'..='\u{1cbf}') => out.extend(char.to_lowercase()),
             (Mapping::Upper, _) => out.extend(char.to_uppercase()),
             (Mapping::Lower, _) => out.extend(char.to_lowercase()),
             (Mapping::Fold, _) => out.extend(once(char).default_case_fold()),
@@ -90,6 +92,14 @@ fn swap_title_case(char: char, out: &mut String) {
     }
 }
 
+/// Whether Ruby maps this encoding's letters beyond ASCII.
+fn knows_case(encoding: Encoding) -> bool {
+    let name = encoding.name();
+    encoding.scheme().is_unicode()
+        || name.starts_with("ISO-8859")
+        || matches!(name.strip_prefix("Windows-125"), Some("0" | "1" | "2" | "3" | "4" | "7"))
+}
+
 fn map(string: Str, mapping: Mapping, rules: Rules) -> Result<Str> {
     check_not_dummy(string)?;
     let (encoding, scheme) = (string.encoding(), string.encoding().scheme());
@@ -107,7 +117,7 @@ fn map(string: Str, mapping: Mapping, rules: Rules) -> Result<Str> {
     if !string.is_valid() {
         return Err(argument_error("input string invalid"));
     }
-    let codec = Codec::of(encoding).filter(|_| scheme.is_unicode() || scheme.is_single_byte());
+    let codec = Codec::of(encoding).filter(|_| knows_case(encoding));
     let (mut bytes, mut mapped) = (Vec::with_capacity(string.len()), String::new());
     for (index, original) in scheme.chars(string.bytes()).enumerate() {
         let mapping = if mapping == Mapping::Title && index > 0 { Mapping::Lower } else { mapping };
@@ -115,6 +125,10 @@ fn map(string: Str, mapping: Mapping, rules: Rules) -> Result<Str> {
             codec.unwrap_or(Codec::Ascii).decode(original).filter(|char| rules != Rules::Ascii || char.is_ascii());
         mapped.clear();
         char.into_iter().for_each(|char| mapping.apply(char, rules, &mut mapped));
+        if !scheme.is_unicode() {
+            // The small form of `İ` has a combining dot, which only Unicode can write.
+            mapped.retain(|char| char != '\u{307}');
+        }
         let start = bytes.len();
         let encode = |char| codec.unwrap_or(Codec::Ascii).encode(char).map(|encoded| bytes.extend(encoded));
         if mapped.is_empty() || mapped.chars().try_for_each(encode).is_none() {
