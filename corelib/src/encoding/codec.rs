@@ -39,7 +39,10 @@ impl Codec {
             "EUC-JP" => Codec::Subset(web::EUC_JP, |char| !matches!(char, [0xad | 0xf5.., _])),
             "EUC-KR" => Codec::Subset(web::EUC_KR, |char| char.iter().all(|&byte| byte > 0xa0)),
             "GB2312" => Codec::Subset(web::GBK, |char| char.iter().all(|&byte| byte > 0xa0)),
-            "Big5" | "CP950" => Codec::Subset(web::BIG5, |char| !matches!(char, [..0xa1 | 0xfa.. | 0xc7 | 0xc8, _] | [0xc6, 0xa1..])),
+            "Big5" | "CP950" => Codec::Subset(
+                web::BIG5,
+                |char| !matches!(char, [..0xa1 | 0xfa.. | 0xc7 | 0xc8, _] | [0xc6, 0xa1..=0xfe]),
+            ),
             "Windows-31J" | "SJIS-DoCoMo" | "SJIS-KDDI" | "SJIS-SoftBank" => Codec::Web(web::SHIFT_JIS),
             "eucJP-ms" | "CP51932" => Codec::Web(web::EUC_JP),
             "CP949" => Codec::Web(web::EUC_KR),

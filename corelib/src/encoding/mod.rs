@@ -97,6 +97,7 @@ impl Charset for Encoding {
             let is_too_long = match scheme {
                 Scheme::ShiftJis => code > 0xffff,
                 Scheme::EucJp => code > 0xff_ffff,
+                Scheme::Utf8 => code > i32::MAX.into(),
                 _ => scheme.is_single_byte(),
             };
             let message = match fitting {

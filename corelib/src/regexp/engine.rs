@@ -1,6 +1,6 @@
 //! Oniguruma behind a safe interface. Patterns arrive here already in its [dialect](super::dialect).
 
-use crate::encoding::Charset;
+use crate::encoding::{Charset, Scheme};
 use onig_sys as onig;
 use smallvec::{SmallVec, smallvec};
 use std::cell::RefCell;
@@ -55,6 +55,9 @@ pub enum Failure {
 pub type Name = (Box<[u8]>, Box<[usize]>);
 
 pub struct Program {
+    scheme: Scheme,
+    /// Whether the pattern may have a `\G`.
+    knows_offset: bool,
     raw: NonNull<onig::OnigRegexType>,
     /// How many there are, the whole match included.
     pub groups: usize,
@@ -162,7 +165,9 @@ impl Program {
         };
         let raw = NonNull::new(raw).ok_or_else(|| describe(code, &info))?;
         // SAFETY: it has just been compiled.
-        Ok(Program { raw, groups: unsafe { onig::onig_number_of_captures(raw.as_ptr()) } as usize + 1 })
+        let groups = unsafe { onig::onig_number_of_captures(raw.as_ptr()) } as usize + 1;
+        let knows_offset = pattern.windows(2).any(|pair| pair == b"\\G");
+        Ok(Program { scheme: encoding.scheme(), knows_offset, raw, groups })
     }
 
     /// The named groups, in the order of the pattern.
@@ -206,12 +211,20 @@ impl Program {
         let allocated = count.max(onig::ONIG_NREGION as c_int);
         let mut region = onig::OnigRegion { allocated, num_regs: count, beg, end: ends, history_root: ptr::null_mut() };
         let (Range { start, end }, at, raw) = (subject.as_ptr_range(), subject[offset..].as_ptr(), self.raw.as_ptr());
+        let previous = |at: &usize| Some(self.scheme.char_start(subject, at.checked_sub(1)?));
         // SAFETY: all pointers lie in the subject. The region has room for every group, and is not reallocated.
         let code = unsafe {
             onig::onig_set_retry_limit_in_search(retries as _);
             match way {
                 Direction::Forward => onig::onig_search(raw, start, end, at, end, &mut region, 0),
-                Direction::Backward => onig::onig_search(raw, start, end, at, start, &mut region, 0),
+                Direction::Backward if self.knows_offset => {
+                    onig::onig_search(raw, start, end, at, start, &mut region, 0)
+                }
+                // Oniguruma's own backward search lets no match run on past the offset.
+                Direction::Backward => std::iter::successors(Some(offset), previous)
+                    .map(|at| onig::onig_match(raw, start, end, subject[at..].as_ptr(), &mut region, 0))
+                    .find(|&code| code != onig::ONIG_MISMATCH)
+                    .unwrap_or(onig::ONIG_MISMATCH),
                 Direction::Here => onig::onig_match(raw, start, end, at, &mut region, 0),
             }
         };

@@ -3,7 +3,7 @@
 use super::parts::code_points;
 use super::selector::{Selection, Selector};
 use super::update;
-use crate::encoding::{Charset, Text, compatible};
+use crate::encoding::{Charset, CodeRange, Text, compatible};
 use truby_runtime::{Cx, Encoding, Result, Str, Value, primitive};
 
 #[primitive("String#count")]
@@ -25,7 +25,6 @@ fn count(cx: Cx, this: Str, selectors: &[Value]) -> Result<usize> {
 /// A new String of what `change` makes of each character.
 #[inline]
 fn rewrite(string: Str, encoding: Encoding, mut change: impl FnMut(u32) -> Option<u32>) -> Result<Str> {
-    string.check_valid()?;
     let mut bytes = Vec::with_capacity(string.len());
     let scheme = encoding.scheme();
     let one_byte = if scheme.is_single_byte() {
@@ -54,6 +53,7 @@ fn rewrite(string: Str, encoding: Encoding, mut change: impl FnMut(u32) -> Optio
 #[primitive("String#delete")]
 fn delete(cx: Cx, this: Str, selectors: &[Value]) -> Result<Str> {
     let selection = Selection::of(cx, this, selectors)?;
+    this.check_valid()?;
     rewrite(this, this.encoding(), |code| (!selection.contains(code)).then_some(code))
 }
 
@@ -113,6 +113,13 @@ fn translate(cx: Cx, this: Str, from: Str, to: Str, squeezes: bool) -> Result<St
         _ => compatible(from, to)?,
     };
     let (translation, mut previous) = (Translation::new(from, to)?, None);
+    if !squeezes && this.is_ascii() && to.is_ascii() {
+        let result = Str::new(this.bytes(), this.encoding());
+        let change = |byte: &mut u8| *byte = translation.low[usize::from(*byte)].map_or(*byte, |code| code as u8);
+        result.modify(|bytes| bytes.iter_mut().for_each(change))?;
+        result.set_code_range(CodeRange::Ascii);
+        return Ok(result);
+    }
     let result = rewrite(this, encoding, |code| {
         let translated = translation.of(code);
         let repeats = std::mem::replace(&mut previous, translated) == translated && translated.is_some();

@@ -19,3 +19,6 @@ begin
 rescue Encoding::CompatibilityError => e
   puts e.message
 end
+
+# A backward search finds a match that runs on past where it started.
+p "éblablabla".rindex(/bla.{2}/, 4), "blablabla".byterindex(/.{4}/, 5), "hello!".rindex(/llo\G/, 5)
