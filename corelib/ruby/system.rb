@@ -61,11 +61,7 @@ def Primitive.report_uncaught(error)
   return if error.nil? || SystemExit === error || Primitive.same?(Primitive.class_of(error), SignalException)
   return if Primitive.has_field?(error, :__broken_output)
 
-  Primitive.failure_of { STDOUT.flush }
-  failure = Primitive.failure_of do
-    text = Primitive::Report.new(Exception.to_tty?).innermost_first(error)
-    $stderr.write(text.end_with?("\n") ? text : "#{text}\n")
-  end
+  failure = Primitive.failure_of { $stderr.write(Primitive::Report.new(Exception.to_tty?).innermost_first(error)) }
   Primitive.sys_write(2, "#{Primitive.class_of(error)}: #{error.__message}\n", 0) if failure
 end
 

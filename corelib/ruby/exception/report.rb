@@ -23,19 +23,17 @@ class Primitive::Report
     cut = message.b.index("\n") || message.bytesize
     first = message.byteslice(0, cut)
     rest = message.byteslice(cut, message.bytesize)
-    return name ? "#{first} (#{name})#{rest unless rest == "\n"}" : message unless @highlight
+    rest = "" if name && rest == "\n"
+    return name ? "#{first} (#{name})#{rest}" : message unless @highlight
 
     first = name ? "#{BOLD}#{first} (#{underline(name)}#{BOLD})#{RESET}" : "#{BOLD}#{first}#{RESET}"
     first + rest.split("\n", -1).map { |line| line.empty? ? line : "#{BOLD}#{line}#{RESET}" }.join("\n")
   end
 
   def innermost_first(error)
-    chain = with_causes(error)
-    parts = chain.map do |link|
+    parts = with_causes(error).map do |link|
       lines = backtrace_of(link)
-      text = headline(link, lines)
-      text += "\n" unless text.end_with?("\n") || (chain.size == 1 && lines.empty?)
-      text + callers(link, lines) { |line| "\tfrom #{line}\n" }.join
+      headline(link, lines) + callers(link, lines) { |line| "\tfrom #{line}\n" }.join
     end
     join(parts)
   end
@@ -43,10 +41,8 @@ class Primitive::Report
   def innermost_last(error)
     parts = with_causes(error).reverse.map do |link|
       lines = backtrace_of(link)
-      width = lines.size.to_s.size + 4
-      text = headline(link, lines)
-      text += "\n" unless text.end_with?("\n") || lines.empty?
-      callers(link, lines) { |line, depth| "\t#{depth.to_s.rjust(width)}: from #{line}\n" }.reverse.join + text
+      width = lines.size.to_s.size
+      callers(link, lines) { |line, depth| "\t#{depth.to_s.rjust(width)}: from #{line}\n" }.reverse.join + headline(link, lines)
     end
     join(["#{@highlight ? "#{BOLD}Traceback#{RESET}" : 'Traceback'} (most recent call last):\n", *parts])
   end
@@ -78,7 +74,8 @@ class Primitive::Report
 
   def headline(error, lines)
     place = lines[0] || Primitive.backtrace_lines(Primitive.capture_backtrace(1))[0] || $0
-    join([place.to_s, ": ", details(error) || underline(Primitive.class_of(error).to_s)])
+    text = details(error) || underline(Primitive.class_of(error).to_s)
+    join([place.to_s, ": ", text, text.getbyte(-1) == 10 ? "" : "\n"])
   end
 
   def details(error)
