@@ -41,7 +41,7 @@ class Primitive::Report
   def innermost_last(error)
     parts = with_causes(error).reverse.map do |link|
       lines = backtrace_of(link)
-      width = lines.size.to_s.size
+      width = (lines.size - 1).to_s.size
       callers(link, lines) { |line, depth| "\t#{depth.to_s.rjust(width)}: from #{line}\n" }.reverse.join + headline(link, lines)
     end
     join(["#{@highlight ? "#{BOLD}Traceback#{RESET}" : 'Traceback'} (most recent call last):\n", *parts])

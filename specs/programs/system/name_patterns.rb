@@ -1,0 +1,7 @@
+p File.fnmatch?("#{'*a' * 30}b", "a" * 200)
+p File.fnmatch?("**/*.rb", "lib/deep/x.rb", File::FNM_PATHNAME)
+p File.fnmatch?("**/*.rb", "lib/.hidden/x.rb", File::FNM_PATHNAME)
+p File.fnmatch?("{a,b{c,d}}[!0-9]", "bdx", File::FNM_EXTGLOB)
+p File.fnmatch?("[a-", "a"), File.fnmatch?("\\*", "*"), File.fnmatch?("\\*", "\\x", File::FNM_NOESCAPE)
+p File.fnmatch?("?", "é"), File.fnmatch?("\xFF*".b, "\xFFx".b)
+p File.fnmatch?("{" * 40, "x", File::FNM_EXTGLOB)
