@@ -1,6 +1,8 @@
 module Process
   Primitive.define_process_constants(self)
 
+  Tms = Struct.new(:utime, :stime, :cutime, :cstime)
+
   class << self
     def exit(status = true) = Kernel.exit(status)
     def exit!(status = false) = Kernel.exit!(status)
@@ -80,6 +82,11 @@ module Process
   end
 
   def argv0 = Primitive.original_program_name
+
+  def setproctitle(title)
+    Primitive.set_process_title(title = Primitive.to_str(title))
+    title
+  end
 
   def warmup
     GC.start

@@ -8,6 +8,7 @@ mod descriptor;
 mod environment;
 mod file;
 mod glob;
+mod memory;
 mod path;
 mod process;
 mod spawn;

@@ -33,7 +33,7 @@ Primitive.define_global(:$-l, false, &Primitive::READ_ONLY)
 Primitive.define_global(:$-p, false, &Primitive::READ_ONLY)
 Primitive.define_global(:$DEBUG, false)
 Primitive.define_global(:$VERBOSE, false) { |value| value ? true : value }
-Primitive.define_global(:$0, "truby") { |name| String.new(Primitive.to_str(name)) }
+Primitive.define_global(:$0, "truby") { |name| String.new(Process.setproctitle(name)) }
 Primitive.define_global(:$,, nil, &Primitive::SEPARATOR)
 Primitive.define_global(:$\, nil, &Primitive::SEPARATOR)
 Primitive.define_global(:$/, Primitive.ascii_constant("\n")) do |value, name|

@@ -172,3 +172,20 @@ fn die_by_signal(signal: i64) {
         libc::raise(signal as i32);
     }
 }
+
+/// Overwrites the arguments that `ps` shows, with as much of the title as fits in their place.
+#[primitive("Primitive.set_process_title")]
+fn set_title(title: Text) -> Option<bool> {
+    /// Where the start of the arguments is among the fields that follow the program's name.
+    const ARGUMENTS_FIELD: usize = 45;
+    let status = std::fs::read("/proc/self/stat").ok()?;
+    let fields = std::str::from_utf8(status.rsplit(|&byte| byte == b')').next()?).ok()?.split_whitespace();
+    let mut bounds = fields.skip(ARGUMENTS_FIELD).map(str::parse::<usize>);
+    let (start, end) = (bounds.next()?.ok()?, bounds.next()?.ok()?);
+    let length = title.0.as_bytes().len().min(end.checked_sub(start + 1)?);
+    // SAFETY: the system says that the arguments are there, and they were copied when the process started.
+    let place = unsafe { std::slice::from_raw_parts_mut(start as *mut u8, end - start) };
+    place.fill(0);
+    place[..length].copy_from_slice(&title.0.as_bytes()[..length]);
+    Some(true)
+}
