@@ -29,9 +29,9 @@ Primitive::EXIT_HANDLERS = []
 def Primitive.run_program(&)
   error = Primitive.failure_of(&)
   Primitive.set_current_exception(error)
-  Primitive.failure_of { Primitive.run_exit_trap } if Primitive.responds?(Primitive, :run_exit_trap)
+  Primitive.failure_of { Primitive.run_exit_trap }
   final = Primitive.run_exit_handlers || error
-  Primitive.failure_of { Primitive.finish_threads } if Primitive.responds?(Primitive, :finish_threads)
+  Primitive.failure_of { Primitive.finish_threads }
   Primitive.report_uncaught(error)
   Primitive.failure_of { Primitive.run_finalizers }
   Primitive.flush_all_streams
