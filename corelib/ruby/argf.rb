@@ -108,6 +108,7 @@ class Primitive::ArgumentFiles
 
   def binmode
     @binmode = true
+    @file.binmode unless @finished
     self
   end
 
@@ -179,7 +180,7 @@ class Primitive::ArgumentFiles
   def readpartial(length, buffer = nil) = __partial(buffer, true) { |file| file.readpartial(length, buffer) }
 
   def read_nonblock(length, buffer = nil, exception: true)
-    __partial(buffer, exception) { |file| file.read_nonblock(length, buffer, exception:) }
+    __partial(buffer, Primitive.to_flag(exception, :exception)) { |file| file.read_nonblock(length, buffer, exception:) }
   end
 
   # The end of a file that is not the last reads as an empty String.

@@ -21,6 +21,7 @@ class Dir
       encoding == Encoding::US_ASCII && !bytes.ascii_only? ? bytes : bytes.force_encoding(encoding)
     end
     alias getwd pwd
+    alias __pwd pwd
 
     def home(user = nil)
       user = Primitive.to_str(user) unless user.nil?
@@ -36,13 +37,18 @@ class Dir
     def chdir(path = (absent = true))
       path = absent ? ENV["HOME"] || ENV["LOGDIR"] || raise(ArgumentError, "HOME/LOGDIR not set") : Primitive.to_path(path)
       enter = proc { Primitive.check(Primitive.sys_chdir(path), path, "dir_chdir0") }
-      block_given? ? Dir.__visit(enter) { yield path } : Dir.__move(enter)
+      return Dir.__move(enter) unless block_given?
+
+      origin = pwd
+      Dir.__visit(enter, proc { Primitive.check(Primitive.sys_chdir(origin), origin, "dir_chdir0") }) { yield path }
     end
 
-    def fchdir(fd, &)
+    def fchdir(fd, &block)
       fd = Primitive.to_c_int(fd)
       enter = proc { Primitive.check(Primitive.sys_fchdir(fd), "fchdir") }
-      block_given? ? Dir.__visit(enter, &) : Dir.__move(enter)
+      return Dir.__move(enter) unless block
+
+      Dir.open(".") { |origin| Dir.__visit(enter, proc { Primitive.check(Primitive.sys_fchdir(origin.fileno), "fchdir") }, &block) }
     end
 
     def __move(enter, warns = true)
@@ -52,8 +58,7 @@ class Dir
       enter.call
     end
 
-    def __visit(enter)
-      origin = pwd
+    def __visit(enter, leave)
       __move(enter, false)
       outer = @visitor
       begin
@@ -61,7 +66,7 @@ class Dir
         yield
       ensure
         @visitor = outer
-        Primitive.check(Primitive.sys_chdir(origin), origin, "dir_chdir0")
+        leave.call
       end
     end
 

@@ -209,6 +209,12 @@ def Primitive.to_c_int(value)
   raise RangeError, "integer #{number} too #{number < 0 ? 'small' : 'big'} to convert to 'int'"
 end
 
+def Primitive.to_flag(value, name)
+  return value if Primitive.same?(value, true) || Primitive.same?(value, false)
+
+  raise ArgumentError, "expected true or false as #{name}: #{value.inspect}"
+end
+
 def Primitive.to_io(value) = IO === value ? value : Primitive.convert(value, IO, :to_io)
 
 STDIN = IO.__new_instance.__attach(0, true, false, "<STDIN>")

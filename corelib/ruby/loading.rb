@@ -2,7 +2,7 @@
 # last in the standard library of an installed CRuby.
 
 Primitive.define_global(:$:, [], &Primitive::READ_ONLY)
-Primitive.define_global(:$", ["enumerator.so", "thread.rb", "fiber.so", "rational.so", "complex.so", "ruby2_keywords.rb", "set.rb"].map!(&:dup),
+Primitive.define_global(:$", ["enumerator.so", "thread.rb", "fiber.so", "rational.so", "complex.so", "pathname.so", "ruby2_keywords.rb", "set.rb"].map!(&:dup),
                         &Primitive::READ_ONLY)
 alias $LOAD_PATH $:
 alias $-I $:
@@ -139,7 +139,7 @@ module Primitive::Features
     def load_once(path)
       real = path.start_with?(BUILT_IN) ? path : File.realpath(path)
       return false if recorded?(path) || recorded?(@by_real_path[real] || real)
-      Primitive.cannot_load(path, "truby cannot load C extensions") if path.end_with?(".so")
+      raise LoadError, "truby cannot load C extensions -- #{path}" if path.end_with?(".so")
 
       if path.start_with?(BUILT_IN)
         Primitive.eval_core(Object, Primitive.library_source(path.delete_prefix(BUILT_IN)))
@@ -154,11 +154,14 @@ end
 
 def Primitive.require_feature(feature) = Primitive::Features.require_feature(Primitive.to_path(feature))
 
-def Primitive.cannot_load(path, reason = "cannot load such file")
-  error = LoadError.new("#{reason} -- #{path}")
+def Primitive.cannot_load(path)
+  error = LoadError.new("cannot load such file -- #{path}")
   error.instance_variable_set("@path", path)
   raise error
 end
+
+# Programs count on RubyGems having loaded this.
+Object.autoload(:RbConfig, "rbconfig")
 
 module Kernel
   module_function

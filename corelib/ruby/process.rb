@@ -67,9 +67,8 @@ module Process
   end
 
   def daemon(keep_directory = nil, keep_streams = nil)
-    [keep_directory, keep_streams].each do |flag|
-      Kernel.raise ArgumentError, "expected true or false as flag: #{flag.inspect}" unless [nil, true, false].include?(flag)
-    end
+    Primitive.to_flag(keep_directory || false, :nochdir)
+    Primitive.to_flag(keep_streams || false, :noclose)
     2.times do |round|
       Primitive.flush_standard_streams
       Primitive.sys_exit(0) unless Primitive.check(Primitive.sys_fork, "daemon") == 0

@@ -252,7 +252,7 @@ def Primitive.to_interval(time)
     time = whole + (Primitive.to_long(fraction * 1_000_000_000) / 1e9)
   end
   raise ArgumentError, "time interval must not be negative" if time < 0
-  raise FloatDomainError, time.nan? ? "NaN" : "Inf out of Time range" unless time.finite?
+  raise RangeError, "#{time.nan? ? 'NaN' : 'Inf'} out of Time range" unless time.finite?
 
   time
 end

@@ -20,7 +20,7 @@ fn take_cause<'a>(cx: Cx, args: Args<'a>) -> Result<(Args<'a>, Option<Value>)> {
 fn instantiate(cx: Cx, args: Args) -> Result {
     let (source, message) = match *args.values {
         [] => {
-            let unhandled = || cx.call(builtin::RUNTIME_ERROR.get(), sym!("new"), &["unhandled exception".into()]);
+            let unhandled = || cx.call(builtin::RUNTIME_ERROR.get(), sym!("new"), &["".into()]);
             return vm().error_info.get().non_nil().map_or_else(unhandled, Ok);
         }
         [only] if only.is_a(builtin::EXCEPTION) && !overrides(only, sym!("exception")) => return Ok(only),
@@ -69,7 +69,7 @@ fn make_exception(cx: Cx, args: Args) -> Result {
     }
     let exception = instantiate(cx, args)?;
     let is_first_raise = exception.field(sym!("%cause")).is_none();
-    match given.or(is_first_raise.then(|| vm().error_info.get())) {
+    match given.filter(|cause| is_first_raise || !cause.is_nil()).or(is_first_raise.then(|| vm().error_info.get())) {
         Some(cause) if cause == exception || exception.is_frozen() => {}
         Some(cause) if causes(cause).any(|earlier| earlier == exception) => {
             if given.is_some() {

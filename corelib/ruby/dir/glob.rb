@@ -57,7 +57,7 @@ class Primitive::Glob
     elsif unlisted
       search(prefix, index + 1, below_wildcard)
     end
-    names(prefix, below_wildcard).each do |name|
+    names(prefix, below_wildcard || @flags & File::FNM_DOTMATCH == 0).each do |name|
       accept(prefix, index + 1, name) if !unlisted && matches?(index + 1, name)
       descend("#{prefix}#{name}/".b, index, true) if enters?(prefix, name)
     end
@@ -88,8 +88,7 @@ end
 class Dir
   class << self
     def glob(patterns, positional_flags = 0, flags: positional_flags, base: nil, sort: true, &block)
-      raise ArgumentError, "expected true or false as sort: #{sort.inspect}" unless sort == true || sort == false
-
+      Primitive.to_flag(sort, :sort)
       flags = Primitive.to_c_int(flags)
       base = base.nil? ? "" : Primitive.to_path(base)
       base = base.empty? ? "".b : "#{base}/".b

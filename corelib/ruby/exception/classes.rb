@@ -45,10 +45,15 @@ class FrozenError
   def to_s
     if @frozen
       Primitive.cache_field(self, :__frozen, false)
-      shown = Primitive.recursive(:frozen_error, @receiver) { |again| again ? " ..." : Primitive.inspect(@receiver) }
-      Primitive.cache_field(self, :__message, "#{@message}#{shown}")
+      Primitive.cache_field(self, :__message, "#{@message}#{__shown_receiver}")
     end
     super
+  end
+
+  def __shown_receiver
+    Primitive.inspect(@receiver)
+  rescue FrozenError
+    " ..."
   end
 
   def __message=(message)
@@ -138,10 +143,9 @@ class SignalException < Exception # rubocop:disable Lint/InheritException
     else
       raise ArgumentError, "wrong number of arguments (given 2, expected 1)" unless unnamed
 
-      name = (Symbol === signal ? signal.name : String.try_convert(signal)) || Primitive.to_int(signal)
-      name = name.delete_prefix("SIG")
-      number = Signal.list[name] or raise ArgumentError, "unsupported signal 'SIG#{name}'"
-      name = "SIG#{name}"
+      number = Primitive.to_signal(signal)
+      name = "SIG#{Signal.signame(number.abs)}"
+      raise ArgumentError, "negative signal name: -#{name}" if number < 0
     end
     @signo = number
     super(name)

@@ -5,11 +5,7 @@ class Primitive::Report
   RESET = "\e[m"
 
   def initialize(highlight, options = {})
-    unless Primitive.same?(highlight, true) || Primitive.same?(highlight, false)
-      raise ArgumentError, "expected true or false as highlight: #{highlight.inspect}"
-    end
-
-    @highlight = highlight
+    @highlight = Primitive.to_flag(highlight, :highlight)
     @options = options
   end
 

@@ -57,20 +57,15 @@ class File
 
     def absolute_path(path, directory = nil)
       path = Primitive.to_path(path)
-      __rooted(path) { directory.nil? ? __working_directory(path) : absolute_path(directory) }
+      __rooted(path) { directory.nil? ? Dir.__pwd : absolute_path(directory) }
     end
 
     def expand_path(path, directory = nil)
       path = Primitive.to_path(path)
       path = __expand_home(path) if path.getbyte(0) == 126
-      __rooted(path) { directory.nil? ? __working_directory(path) : __expand_path(directory) }
+      __rooted(path) { directory.nil? ? Dir.__pwd : __expand_path(directory) }
     end
     alias __expand_path expand_path
-
-    def __working_directory(path)
-      directory = Primitive.check(Primitive.sys_getcwd, "getcwd")
-      directory.force_encoding(directory.ascii_only? ? path.encoding : Encoding.default_external)
-    end
 
     def __rooted(path)
       return Primitive.path_normalize(path) if path.getbyte(0) == 47
@@ -92,7 +87,12 @@ class File
 
     def realpath(path, directory = nil)
       path = __under(path, directory)
-      __resolved(Primitive.check(Primitive.sys_realpath(path), path, "rb_realpath_internal"), path)
+      found = Primitive.sys_realpath(path)
+      # Unlike the system, Ruby lets `..` follow the name of a file.
+      file, parent, rest = "#{path}/".partition("/../") if found == -Primitive::ENOTDIR
+      return realpath(join(dirname(realpath(file)), rest)) if parent == "/../"
+
+      __resolved(Primitive.check(found, path, "rb_realpath_internal"), path)
     end
 
     def realdirpath(path, directory = nil)
@@ -106,7 +106,14 @@ class File
 
     def __under(path, directory)
       path = Primitive.to_path(path)
-      directory.nil? || absolute_path?(path) ? path : join(Primitive.to_path(directory), path).force_encoding(path.encoding)
+      return path if directory.nil? || absolute_path?(path)
+
+      full = join(Primitive.to_path(directory), path)
+      begin
+        full.encode(path.encoding)
+      rescue EncodingError
+        path.encoding == Encoding::BINARY ? full.b : full
+      end
     end
 
     def __resolved(bytes, original)

@@ -32,7 +32,7 @@ class File::Stat
   def atime = __time(10)
   def mtime = __time(12)
   def ctime = __time(14)
-  def birthtime = __field(16) ? __time(16) : raise(NotImplementedError, "birthtime() is unimplemented on this filesystem")
+  def birthtime = __field(16) ? __time(16) : raise(NotImplementedError, "birthtime is unimplemented on this filesystem")
   def dev_major = __major(dev)
   def dev_minor = __minor(dev)
   def rdev_major = __major(rdev)
@@ -91,7 +91,6 @@ class File::Stat
              end
       "#{name}=#{text}"
     end
-    shown << "birthtime=#{birthtime.inspect}" if __field(16)
     "#<#{Primitive.class_of(self)} #{shown.join(', ')}>"
   end
 end

@@ -14,7 +14,8 @@ module FileTest
   def owned?(file) = Primitive.stat(file)&.owned? || false
   def grpowned?(file) = Primitive.stat(file)&.grpowned? || false
   def zero?(file) = Primitive.stat(file)&.zero? || false
-  def empty?(file) = FileTest.zero?(file)
+  alias empty? zero?
+  module_function :empty?
   def size?(file) = Primitive.stat(file)&.size?
   def size(file) = Primitive.stat!(file, "rb_file_s_size").size
   def world_readable?(file) = Primitive.stat(file)&.world_readable?

@@ -54,7 +54,7 @@ class IO
 
   def __control_argument(argument, size)
     return argument ? 1 : 0 if !argument || Primitive.same?(argument, true)
-    return Primitive.to_long(argument) unless (buffer = __to_buffer(String.try_convert(argument)))
+    return Primitive.to_long(argument) unless (buffer = Primitive.to_buffer(String.try_convert(argument)))
 
     buffer.append_as_bytes("\0" * [size - buffer.bytesize, 0].max)
   end
@@ -74,6 +74,7 @@ class IO
   class << self
     def copy_stream(source, destination, length = nil, offset = nil)
       length = Primitive.to_long(length) unless length.nil?
+      offset = Primitive.to_long(offset) unless offset.nil?
       __stream_or_file(source, %i[readpartial read], "rb") do |from|
         raise ArgumentError, "cannot specify src_offset for non-IO" unless offset.nil? || IO === from
 

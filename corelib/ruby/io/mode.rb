@@ -12,7 +12,7 @@ class Primitive::Mode
   def readable? = @flags & Primitive::O_ACCMODE != File::WRONLY
   def writable? = @flags & Primitive::O_ACCMODE != File::RDONLY
 
-  def initialize(mode, permissions, options, default = File::RDONLY)
+  def initialize(mode, permissions, options, default = File::RDONLY, checks_encoding: true)
     @options = options
     mode = once(mode, :mode, "mode")
     @permissions = once(permissions, :perm, "perm")
@@ -24,7 +24,7 @@ class Primitive::Mode
     end
     apply_options unless options.empty?
     Primitive.conversion_options(options) unless options.empty?
-    return if @binary || !readable? || @internal || !@external || @external.ascii_compatible? || Encoding.default_internal
+    return if !checks_encoding || @binary || !readable? || @internal || !@external || @external.ascii_compatible? || Encoding.default_internal
 
     raise ArgumentError, "ASCII incompatible encoding needs binmode"
   end
@@ -108,6 +108,8 @@ end
 
 # The external and the internal encoding of text such as "BOM|UTF-8:EUC-JP", and whether it asks for a mark.
 def Primitive.parse_encodings(text)
+  raise ArgumentError, "invalid encoding name (non ASCII)" unless text.encoding.ascii_compatible?
+
   external, internal = text.split(":", 2)
   external ||= ""
   if (bom = external[0, 4].casecmp?("bom|"))
@@ -182,7 +184,7 @@ class IO
       external, internal = Primitive.parse_encodings(Primitive.to_str(external))
     end
     raise ArgumentError, "newline decorator with binary mode" if @binmode && Primitive.newline_option(options)
-    if @readable && !@binmode && !internal && !Encoding.default_internal && external && !external.ascii_compatible?
+    if @readable && !@binmode && !internal && !Encoding.default_internal && !(external || Encoding.default_external).ascii_compatible?
       raise ArgumentError, "ASCII incompatible encoding needs binmode"
     end
 
@@ -216,12 +218,16 @@ class IO
 
   def __take_bom
     __prepare_read
-    marks = { "UTF-8" => [0xef, 0xbb, 0xbf], "UTF-32LE" => [0xff, 0xfe, 0, 0], "UTF-16LE" => [0xff, 0xfe],
-              "UTF-16BE" => [0xfe, 0xff], "UTF-32BE" => [0, 0, 0xfe, 0xff] }
-    name, mark = marks.find { |_, bytes| (0...bytes.size).all? { |index| __peek(index) == bytes[index] } }
-    return unless name
-
-    Primitive.stream_skip(@stream, mark.size)
-    Encoding.find(name)
+    encoding, size = Primitive.byte_order_mark { |index| __peek(index) }
+    Primitive.stream_skip(@stream, size) if encoding
+    encoding
   end
+end
+
+# The encoding that a mark at the start of some input names, and its size. The block gives the byte at an index.
+def Primitive.byte_order_mark
+  marks = { "UTF-8" => [0xef, 0xbb, 0xbf], "UTF-32LE" => [0xff, 0xfe, 0, 0], "UTF-16LE" => [0xff, 0xfe],
+            "UTF-16BE" => [0xfe, 0xff], "UTF-32BE" => [0, 0, 0xfe, 0xff] }
+  name, mark = marks.find { |_, bytes| (0...bytes.size).all? { |index| yield(index) == bytes[index] } }
+  name && [Encoding.find(name), mark.size]
 end

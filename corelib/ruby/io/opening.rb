@@ -29,7 +29,7 @@ def Primitive.closing(io)
   yield io
 ensure
   begin
-    io.close unless Primitive.responds?(io, :closed?) && io.closed?
+    io.close if Primitive.responds?(io, :close) && !(Primitive.responds?(io, :closed?) && io.closed?)
   rescue IOError => e
     raise unless e.message == "closed stream"
   end
@@ -73,7 +73,7 @@ class IO
 
     def read(path, length = nil, offset = nil, **options)
       offset = offset.nil? ? 0 : Primitive.to_long(offset)
-      raise ArgumentError, "negative offset" if offset < 0
+      raise ArgumentError, "negative offset #{offset} given" if offset < 0
 
       __with_file(path, RDONLY, options) do |file|
         file.seek(offset) if offset > 0
@@ -144,7 +144,7 @@ class IO
 
   def __open_path(path, mode)
     fd = Primitive.open_descriptor(path, mode.flags, mode.permissions)
-    Primitive.sys_lseek(fd, 0, SEEK_END) if mode.flags & APPEND != 0
+    Primitive.sys_lseek(fd, 0, SEEK_END) if mode.flags & APPEND != 0 && !mode.readable?
     __attach(fd, mode.readable?, mode.writable?, mode.flags & TMPFILE == TMPFILE ? nil : String.new(path))
     __configure(mode)
   end
@@ -234,7 +234,7 @@ module Kernel
       io = arguments.shift.to_open(*arguments, **options)
       return block_given? ? Primitive.closing(io, &) : io
     end
-    arguments[0] = Primitive.to_path(arguments[0]) unless arguments.empty? || Integer === arguments[0]
+    arguments[0] = Primitive.to_path(arguments[0]) unless arguments.empty?
     File.open(*arguments, **options, &)
   end
 end

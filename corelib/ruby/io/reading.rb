@@ -1,3 +1,19 @@
+def Primitive.to_length(length)
+  length = Primitive.to_long(length)
+  length < 0 ? raise(ArgumentError, "negative length #{length} given") : length
+end
+
+def Primitive.to_buffer(buffer)
+  return if buffer.nil?
+
+  buffer = Primitive.to_str(buffer)
+  Primitive.check_frozen(buffer)
+  buffer
+end
+
+# Gives binary input in the program's buffer if there is one, which keeps its encoding.
+def Primitive.deliver(bytes, buffer) = buffer ? buffer.replace(bytes.force_encoding(buffer.encoding)) : bytes
+
 class IO
   def __prepare_read
     return true if @reading
@@ -33,34 +49,18 @@ class IO
     @newline == :universal ? bytes.encode(universal_newline: true) : bytes
   end
 
-  def __to_length(length)
-    length = Primitive.to_long(length)
-    length < 0 ? raise(ArgumentError, "negative length #{length} given") : length
-  end
-
-  def __to_buffer(buffer)
-    return if buffer.nil?
-
-    buffer = Primitive.to_str(buffer)
-    Primitive.check_frozen(buffer)
-    buffer
-  end
-
-  # Gives binary input in the program's buffer if there is one, which keeps its encoding.
-  def __deliver(bytes, buffer) = buffer ? buffer.replace(bytes.force_encoding(buffer.encoding)) : bytes
-
   def __take(count) = Primitive.stream_take(@stream, count)
 
   def read(length = nil, buffer = nil)
-    length = __to_length(length) unless length.nil?
-    buffer = __to_buffer(buffer)
+    length = Primitive.to_length(length) unless length.nil?
+    buffer = Primitive.to_buffer(buffer)
     __prepare_read
     return buffer ? buffer.replace(__read_rest) : __read_rest unless length
 
     while (missing = length - Primitive.stream_available(@stream)) > 0
-      break unless __fill(missing.clamp(8192, 1 << 20))
+      break unless __fill([missing, 1 << 20].min)
     end
-    bytes = __deliver(__take(length), buffer)
+    bytes = Primitive.deliver(__take(length), buffer)
     bytes unless bytes.empty? && length > 0
   end
 
@@ -70,17 +70,18 @@ class IO
   end
 
   def readpartial(length, buffer = nil)
-    length = __to_length(length)
-    buffer = __to_buffer(buffer)
+    length = Primitive.to_length(length)
+    buffer = Primitive.to_buffer(buffer)
     __prepare_read
     __fill([length, 1 << 20].min) if length > 0 && Primitive.stream_available(@stream) == 0
-    bytes = __deliver(__take(length), buffer)
+    bytes = Primitive.deliver(__take(length), buffer)
     bytes.empty? && length > 0 ? __end_of_file : bytes
   end
 
   def read_nonblock(length, buffer = nil, exception: true)
-    length = __to_length(length)
-    buffer = __to_buffer(buffer)
+    Primitive.to_flag(exception, :exception)
+    length = Primitive.to_length(length)
+    buffer = Primitive.to_buffer(buffer)
     __prepare_read
     if length > 0 && Primitive.stream_available(@stream) == 0
       __set_nonblocking
@@ -89,7 +90,7 @@ class IO
 
       __check(result)
     end
-    bytes = __deliver(__take(length), buffer)
+    bytes = Primitive.deliver(__take(length), buffer)
     bytes.empty? && length > 0 ? (__end_of_file if exception) : bytes
   end
 
@@ -97,14 +98,14 @@ class IO
     length = Primitive.to_long(length)
     raise ArgumentError, "negative length" if length < 0
 
-    buffer = __to_buffer(buffer)
+    buffer = Primitive.to_buffer(buffer)
     return buffer || "".b if length == 0
 
     __prepare_read
     raise IOError, "sysread for buffered IO" if Primitive.stream_available(@stream) > 0
 
     __fill(length)
-    bytes = __deliver(__take(length), buffer)
+    bytes = Primitive.deliver(__take(length), buffer)
     bytes.empty? ? __end_of_file : bytes
   end
 
@@ -113,11 +114,11 @@ class IO
     offset = Primitive.to_long(offset)
     raise ArgumentError, "negative string size (or size too big)" if length < 0
 
-    buffer = __to_buffer(buffer)
+    buffer = Primitive.to_buffer(buffer)
     return buffer || "".b if length == 0
 
     __prepare_read
-    bytes = __deliver(__check(Primitive.sys_pread(@fd, length, offset)), buffer)
+    bytes = Primitive.deliver(__check(Primitive.sys_pread(@fd, length, offset)), buffer)
     bytes.empty? ? __end_of_file : bytes
   end
 

@@ -54,7 +54,7 @@ class IO
 
   def __flush
     while (result = Primitive.stream_flush(@stream)) < 0
-      Primitive.stream_discard_output(@stream) unless result == -Primitive::EAGAIN || result == -Primitive::EINTR
+      Primitive.stream_discard_output(@stream) if @sync && result != -Primitive::EAGAIN && result != -Primitive::EINTR
       __await_writable(result)
     end
   end
@@ -113,7 +113,7 @@ class IO
   def syswrite(object)
     return @writer.syswrite(object) if @writer
 
-    text = __encode_output(Primitive.to_s(object))
+    text = Primitive.to_s(object)
     __prepare_write
     Primitive.warn("syswrite for buffered IO") if Primitive.stream_unflushed(@stream) > 0
     while (result = Primitive.sys_write(@fd, text, 0)) < 0
@@ -125,6 +125,7 @@ class IO
   def write_nonblock(object, exception: true)
     return @writer.write_nonblock(object, exception:) if @writer
 
+    Primitive.to_flag(exception, :exception)
     text = Primitive.to_s(object)
     __prepare_write
     __flush

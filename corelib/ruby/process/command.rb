@@ -113,14 +113,10 @@ class Primitive::Command
     variables.compact.map { |name, value| name + "=" + value }
   end
 
-  def flag(value, key)
-    [nil, true, false].include?(value) ? value : raise(ArgumentError, "expected true or false as #{key}: #{value.inspect}")
-  end
-
   def apply(key, value)
     case key
-    when :unsetenv_others then @unset_others = flag(value, key)
-    when :close_others then @steps << [:close_others] if flag(value, key)
+    when :unsetenv_others then @unset_others = Primitive.to_flag(value || false, key)
+    when :close_others then @steps << [:close_others] if Primitive.to_flag(value || false, key)
     when :chdir then @steps << [:chdir, @directory = Primitive.to_path(value)]
     when :umask then @steps << [:umask, Primitive.to_c_int(value)]
     when :uid then @steps << [:uid, Primitive.to_user(value)]
@@ -212,7 +208,7 @@ class Primitive::Redirections
     when String then [:open, Primitive.to_path(source), (targets - [1, 2]).empty? ? "w" : "r", 0o644]
     when Array
       source[0] == :child ? [:child, descriptor(source[1])] : [:open, Primitive.to_path(source[0]), source[1], source[2] || 0o644]
-    else IO.try_convert(source) ? [:parent, descriptor(source)] : raise(ArgumentError, "wrong exec redirect action")
+    else [:parent, descriptor(IO.try_convert(source) || raise(ArgumentError, "wrong exec redirect action"))]
     end
   end
 
@@ -246,6 +242,7 @@ module Kernel
   def exec(*arguments) = Primitive::Command.new(arguments).exec
 
   def system(*arguments, exception: false, **options)
+    Primitive.to_flag(exception || false, :exception)
     command = Primitive::Command.new(arguments, extra_options: options)
     Process.__record(nil)
     begin
@@ -290,11 +287,16 @@ class IO
     begin
       theirs.each { |target, fd| command&.redirect(target, fd) }
       pid = command ? command.spawn : Process.fork
-      theirs.each { |target, fd| Primitive.set_nonblocking(Primitive.sys_dup2(fd, target), false) } unless pid
+      __use_as_standard(theirs) unless pid
     ensure
       (theirs.values + (pid ? [] : [output, input].compact)).each { |fd| Primitive.sys_close(fd) }
     end
     pid && __own_pipes(pid, output, input, mode)
+  end
+
+  def __use_as_standard(descriptors)
+    descriptors.each { |target, fd| Primitive.set_nonblocking(Primitive.sys_dup2(fd, target), false) }
+    STDOUT.sync = true
   end
 
   def __own_pipes(pid, output, input, mode)

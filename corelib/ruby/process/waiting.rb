@@ -51,9 +51,9 @@ module Process
 
   def wait2(pid = -1, flags = 0) = (pid = Process.wait(pid, flags)) && [pid, Process.last_status]
 
-  def waitpid(pid = -1, flags = 0) = Process.wait(pid, flags)
-
-  def waitpid2(pid = -1, flags = 0) = Process.wait2(pid, flags)
+  alias waitpid wait
+  alias waitpid2 wait2
+  module_function :waitpid, :waitpid2
 
   def waitall
     ended = []

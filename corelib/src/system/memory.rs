@@ -1,4 +1,5 @@
-//! The memory behind an `IO::Buffer`: the bytes of a String, or a mapping of a file. Every access checks its range.
+//! The memory behind an `IO::Buffer` or a `StringIO`: the bytes of a String, or a mapping of a file.
+//! Every access checks its range.
 
 use super::failure;
 use truby_runtime::convert::Exact;
@@ -76,4 +77,18 @@ fn write(memory: Value, offset: i64, text: Exact<Str>) -> Result<()> {
         unsafe { mapping.start.add(range.start).copy_from_nonoverlapping(source.as_ptr(), source.len()) };
     }
     Ok(())
+}
+
+/// Where the bytes of `needle` next occur, whatever the encodings.
+#[primitive("Primitive.find_bytes")]
+fn find(text: Exact<Str>, needle: Exact<Str>, from: i64) -> Option<i64> {
+    memchr::memmem::find(text.0.bytes().get(from as usize..)?, needle.0.bytes()).map(|offset| from + offset as i64)
+}
+
+/// Replaces up to `count` bytes, whatever the encodings.
+#[primitive("Primitive.splice_bytes")]
+fn splice(text: Exact<Str>, offset: i64, count: i64, new: Exact<Str>) -> Result<()> {
+    Value::from(text.0).check_mutable()?;
+    let start = (offset as usize).min(text.0.len());
+    text.0.splice(start..start.saturating_add(count as usize).min(text.0.len()), new.0.bytes())
 }

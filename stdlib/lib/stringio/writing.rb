@@ -1,0 +1,88 @@
+class StringIO
+  def __modifiable = __text.frozen? && @cursor.string ? raise(IOError, "not modifiable string") : @cursor.string
+
+  def __target = @writable ? __modifiable : raise(IOError, "not opened for writing")
+
+  def write(*objects)
+    __target if objects.empty?
+    total = 0
+    objects.each { |object| total += __write(Primitive.to_s(object)) }
+    total
+  end
+
+  def __write(text)
+    return 0 unless (string = __target)
+
+    text = __converted(text) unless text.encoding == __encoding
+    @cursor.position = string.bytesize if @cursor.appends
+    size = text.bytesize
+    __overwrite(@cursor.position, size, text) if size > 0
+    @cursor.position += size
+    size
+  end
+
+  def __converted(text)
+    untouched = [Encoding::BINARY, Encoding::US_ASCII]
+    return text if untouched.include?(__encoding) || text.encoding == Encoding::BINARY
+
+    text.encode(__encoding)
+  rescue EncodingError
+    return text if untouched.include?(text.encoding) || Encoding.compatible?(__encoding, text)
+
+    raise Encoding::CompatibilityError, "incompatible character encodings: #{__encoding} and #{text.encoding}"
+  end
+
+  # Replaces `count` bytes, padding the string with zeros up to them.
+  def __overwrite(position, count, text)
+    string = @cursor.string
+    string.append_as_bytes("\0" * (position - string.bytesize)) if position > string.bytesize
+    position == string.bytesize ? string.append_as_bytes(text) : Primitive.splice_bytes(string, position, count, text)
+  end
+
+  def syswrite(object) = write(object)
+  def write_nonblock(object, exception: true) = write(object) # rubocop:disable Lint/UnusedMethodArgument
+
+  def <<(object)
+    write(object)
+    self
+  end
+
+  def puts(*objects) = Primitive.write_lines(self, objects)
+  def print(*objects) = Primitive.write_fields(self, objects)
+  def printf(*) = write(Kernel.sprintf(*)) && nil
+
+  def putc(character)
+    __write(String === character ? character[0, 1] : (Primitive.to_long(character) & 0xff).chr.b)
+    character
+  end
+
+  def truncate(length)
+    string = __target
+    length = Primitive.to_long(length)
+    raise Errno::EINVAL, "negative length" if length < 0
+
+    __overwrite(length, string.bytesize, "") if string
+    0
+  end
+
+  def ungetbyte(bytes) = __unread(bytes) { Integer === bytes ? (bytes & 0xff).chr : Primitive.to_str(bytes) }
+
+  def ungetc(text)
+    __unread(text) do
+      next text.chr(__encoding) if Integer === text
+
+      text = Primitive.to_str(text)
+      text.encoding == __encoding ? text : __converted(text)
+    end
+  end
+
+  def __unread(argument)
+    __remaining
+    return if __modifiable.nil? || argument.nil? || (bytes = yield).empty?
+
+    start = [@cursor.position - bytes.bytesize, 0].max
+    __overwrite(start, @cursor.position - start, bytes)
+    @cursor.position = start
+    nil
+  end
+end
