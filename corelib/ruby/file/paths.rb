@@ -89,7 +89,7 @@ class File
       path = __under(path, directory)
       found = Primitive.sys_realpath(path)
       # Unlike the system, Ruby lets `..` follow the name of a file.
-      file, parent, rest = "#{path}/".partition("/../") if found == -Primitive::ENOTDIR
+      file, parent, rest = "#{path}/".partition("/../") if found == -Errno::ENOTDIR::Errno
       return realpath(join(dirname(realpath(file)), rest)) if parent == "/../"
 
       __resolved(Primitive.check(found, path, "rb_realpath_internal"), path)
