@@ -3,7 +3,6 @@
 use crate::evaluator::Evaluator;
 use crate::range::Range;
 use rustc_hash::FxHashMap;
-use smallvec::SmallVec;
 use truby_ir::{BlockId, Check, Graph, Op, StateId, Test, Type, ValueId};
 
 /// Something that, once established in a block, holds in every block that it dominates.
@@ -17,6 +16,14 @@ pub enum Topic {
     Bits(ValueId),
     Lowest(ValueId),
     Highest(ValueId),
+}
+
+struct Fact {
+    topic: Topic,
+    block: BlockId,
+    answer: i64,
+    /// The fact before this one on the same topic.
+    earlier: Option<u32>,
 }
 
 #[derive(Clone, Copy)]
@@ -44,11 +51,45 @@ pub struct Builder {
     /// How many instructions have been placed in blocks that are still wanted.
     pub size: usize,
     dominance: Vec<Dominance>,
-    table: FxHashMap<Topic, SmallVec<[(BlockId, i64); 1]>>,
+    recorded: Vec<Fact>,
+    /// For each topic, its last place in `recorded`.
+    latest: FxHashMap<Topic, u32>,
     constants: FxHashMap<Op, ValueId>,
 }
 
+/// How much of the graph there was at some moment.
+#[derive(Clone, Copy)]
+pub struct Extent {
+    size: usize,
+    blocks: usize,
+    states: usize,
+    facts: usize,
+}
+
 impl Builder {
+    pub fn extent(&self) -> Extent {
+        Extent {
+            size: self.size,
+            blocks: self.graph.blocks.len(),
+            states: self.graph.states.len(),
+            facts: self.recorded.len(),
+        }
+    }
+
+    /// Drops the blocks, states and facts made since. Their instructions stay, in no block.
+    pub fn take_back(&mut self, extent: Extent) {
+        self.size = extent.size;
+        self.graph.blocks.truncate(extent.blocks);
+        self.dominance.truncate(extent.blocks);
+        self.graph.states.truncate(extent.states);
+        for (topic, earlier) in self.recorded.drain(extent.facts..).rev().map(|fact| (fact.topic, fact.earlier)) {
+            match earlier {
+                Some(earlier) => self.latest.insert(topic, earlier),
+                None => self.latest.remove(&topic),
+            };
+        }
+    }
+
     pub fn add_block(&mut self, dominator: Option<BlockId>, frequency: f32) -> BlockId {
         let block = self.graph.add_block(frequency);
         self.dominance.push(dominator.map_or(Dominance { parent: block, skip: block, depth: 0 }, |parent| {
@@ -82,15 +123,18 @@ impl Builder {
 
     pub fn recall(&self, block: BlockId, topic: Topic) -> Option<i64> {
         // Later entries are the likelier to dominate. Looking no further back bounds the cost of huge methods.
-        let recent = self.table.get(&topic)?.iter().rev().take(24);
-        recent.into_iter().find(|&&(place, _)| self.ancestor_at(block, self.depth(place)) == place).map(|entry| entry.1)
+        let fact = |place: u32| &self.recorded[place as usize];
+        let mut recent =
+            std::iter::successors(Some(fact(*self.latest.get(&topic)?)), |later| later.earlier.map(fact)).take(24);
+        recent.find(|fact| self.ancestor_at(block, self.depth(fact.block)) == fact.block).map(|fact| fact.answer)
     }
 
     pub fn record(&mut self, block: BlockId, topic: Topic, answer: i64) {
         if let Topic::Class(value) | Topic::Bits(value) | Topic::Lowest(value) | Topic::Highest(value) = topic {
             self.info[value.0 as usize].has_facts = true;
         }
-        self.table.entry(topic).or_default().push((block, answer));
+        let earlier = self.latest.insert(topic, self.recorded.len() as u32);
+        self.recorded.push(Fact { topic, block, answer, earlier });
     }
 
     fn define(&mut self, op: Op, operands: &[ValueId], state: Option<StateId>) -> ValueId {

@@ -19,6 +19,10 @@ pub fn likelihood(profile: &BranchProfile) -> f32 {
 impl Evaluator {
     /// Evaluates `node`, whose endings become those of the action that asks. No path goes on afterwards.
     pub fn tail(&mut self, node: Tree) {
+        if self.loops.is_abandoned() {
+            self.current = None;
+            return;
+        }
         if stack::pointer() < vm().stack_limit.get().saturating_sub(stack::RESERVE / 2) {
             return self.exit(speculation(Reason::Unreached, "a tree that is not this deep", None));
         }

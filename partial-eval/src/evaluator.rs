@@ -69,7 +69,7 @@ pub struct Evaluator {
     pub assumptions: FxHashMap<usize, Assumption>,
     /// By address of the code, how many of its nodes have run.
     pub sizes: FxHashMap<usize, usize>,
-    pub inlined: Vec<&'static Code>,
+    pub inlined: Vec<&'static truby_runtime::code::Tier>,
     pub decisions: Vec<String>,
 }
 
@@ -165,6 +165,8 @@ impl Evaluator {
             let result = self.tagged(value);
             self.terminate(Terminator::Return(result));
         }
+        self.list_state_values();
+        self.states.shrink_to_fit();
         let (constants, assumptions) = (self.constants.into_iter().collect(), self.assumptions.into_values().collect());
         let description = Description { id, root, states: self.states, constants, assumptions };
         Compilation {

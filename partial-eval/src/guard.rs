@@ -6,7 +6,7 @@ use smallvec::SmallVec;
 use std::borrow::Cow;
 use truby_deopt::Forcing;
 use truby_deopt::state::{Object, Purpose, Reason, Speculation, State, Trail, Val};
-use truby_ir::{Op, StateId, Terminator, Test, Width};
+use truby_ir::{Op, StateId, Terminator, Test, ValueId, Width};
 use truby_runtime::{Value, vm};
 use truby_specializer::trail::Step;
 
@@ -17,45 +17,54 @@ pub fn speculation(reason: Reason, assumed: impl Into<Cow<'static, str>>, subjec
     Speculation { reason, assumed: assumed.into(), subject, profile: None }
 }
 
-impl Evaluator {
-    /// The state of the present path, with `trail`.
-    pub fn state(&mut self, trail: Trail, mut purpose: Purpose) -> StateId {
-        let objects = self.path().objects.clone();
-        let mut pending = SmallVec::<[Val; 64]>::new();
-        trail.for_each_value(|value| pending.push(value));
-        match purpose {
-            Purpose::Guard(ref mut speculation) => {
-                speculation.subject = speculation.subject.filter(|_| self.settings.explains);
-                pending.extend(speculation.subject);
-            }
-            Purpose::Returned(result) => pending.push(result),
-            Purpose::Poll | Purpose::Call(_) => {}
-        }
-        let (mut values, mut seen) = (Vec::new(), SmallVec::<[u32; 32]>::new());
-        while let Some(value) = pending.pop() {
-            match value {
-                Val::Tagged(id) | Val::Integer(id) | Val::Float(id) => values.push(id),
-                Val::Virtual(key) if !seen.contains(&key) => {
-                    seen.push(key);
-                    match objects.get(key) {
-                        Object::Allocated(id) => values.push(*id),
-                        Object::Virtual(object) => pending.extend_from_slice(&object.fields),
+/// The words that `state` needs in order to be rebuilt, sorted.
+fn needed_values(state: &State) -> Vec<ValueId> {
+    let mut pending = SmallVec::<[Val; 64]>::new();
+    state.trail.for_each_value(|value| pending.push(value));
+    match state.purpose {
+        Purpose::Guard(ref speculation) => pending.extend(speculation.subject),
+        Purpose::Returned(result) => pending.push(result),
+        Purpose::Poll | Purpose::Call(_) => {}
+    }
+    let (mut values, mut seen) = (SmallVec::<[ValueId; 64]>::new(), SmallVec::<[u32; 32]>::new());
+    while let Some(value) = pending.pop() {
+        match value {
+            Val::Tagged(id) | Val::Integer(id) | Val::Float(id) => values.push(id),
+            Val::Virtual(key) if !seen.contains(&key) => {
+                seen.push(key);
+                match state.objects.get(key) {
+                    Object::Allocated(id) => values.push(*id),
+                    Object::Virtual(object) => {
+                        pending.extend(object.fields.iter().copied().filter(|field| !matches!(field, Val::Constant(_))))
                     }
                 }
-                _ => {}
+            }
+            _ => {}
+        }
+    }
+    values.sort_unstable();
+    values.dedup();
+    values.to_vec()
+}
+
+impl Evaluator {
+    /// The state of the present path, with `trail`. Its values are listed at the end, if it is still wanted then.
+    pub fn state(&mut self, trail: Trail, mut purpose: Purpose) -> StateId {
+        if let Purpose::Guard(speculation) = &mut purpose {
+            speculation.subject = speculation.subject.filter(|_| self.settings.explains);
+        }
+        let (objects, frame) = (self.path().objects.clone(), self.frame.clone());
+        self.states.push(Some(State { purpose, trail, objects, frame, line: self.line, values: Box::default() }));
+        self.builder.graph.add_state(Vec::new())
+    }
+
+    pub fn list_state_values(&mut self) {
+        for (state, listed) in self.states.iter_mut().zip(&mut self.builder.graph.states) {
+            if let Some(state) = state {
+                *listed = needed_values(state);
+                state.values = listed[..].into();
             }
         }
-        values.sort_unstable();
-        values.dedup();
-        self.states.push(Some(State {
-            purpose,
-            trail,
-            objects,
-            frame: self.frame.clone(),
-            line: self.line,
-            values: values[..].into(),
-        }));
-        self.builder.graph.add_state(values)
     }
 
     /// For a call during which nothing looks at the stack.

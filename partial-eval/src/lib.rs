@@ -41,7 +41,8 @@ pub struct Compilation {
     pub description: Description,
     /// How many instructions the graph has.
     pub size: usize,
-    pub inlined: Vec<&'static truby_runtime::Code>,
+    /// The counters of the code and the loops that it holds.
+    pub inlined: Vec<&'static truby_runtime::code::Tier>,
     /// A line for each call that was inlined or not, if the settings ask for that.
     pub decisions: Vec<String>,
 }

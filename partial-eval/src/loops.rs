@@ -5,6 +5,7 @@
 //! assumes that nothing changes but what is known to. When the back edge disagrees, that is noted and the loop is
 //! evaluated again.
 
+use crate::builder::Extent;
 use crate::control::likelihood;
 use crate::evaluator::{Edge, Evaluator, Path};
 use crate::memory::Part;
@@ -41,6 +42,13 @@ pub struct Loops {
     pub saw_virtual_length: bool,
 }
 
+impl Loops {
+    /// Whether what is being evaluated is certain to be taken back.
+    pub fn is_abandoned(&self) -> bool {
+        self.peeling == Some(true)
+    }
+}
+
 /// What a header parameter stands for.
 #[derive(Clone, Copy)]
 enum Carried {
@@ -53,8 +61,8 @@ struct Checkpoint {
     path: Path,
     endings: usize,
     handlers: Vec<(usize, usize)>,
-    size: usize,
     decisions: usize,
+    graph: Extent,
 }
 
 fn widened(form: Form) -> Form {
@@ -69,8 +77,9 @@ impl Evaluator {
             path: self.take_path(),
             endings: self.endings.len(),
             handlers,
-            size: self.builder.size,
+
             decisions: self.decisions.len(),
+            graph: self.builder.extent(),
         }
     }
 
@@ -81,7 +90,8 @@ impl Evaluator {
             handler.unwinding.truncate(unwinding);
             handler.jumps.truncate(jumps);
         }
-        self.builder.size = checkpoint.size;
+        self.builder.take_back(checkpoint.graph);
+        self.states.truncate(self.builder.graph.states.len());
         self.decisions.truncate(checkpoint.decisions);
         let block = self.builder.add_block(Some(checkpoint.path.block), checkpoint.path.frequency);
         self.builder.graph[checkpoint.path.block].terminator = Terminator::Jump(block, Vec::new());
@@ -99,6 +109,8 @@ impl Evaluator {
     }
 
     pub fn looping(&mut self, repeat: &'static Loop) {
+        // A loop of the root's own code may be running now, and then needs its own compilation at once.
+        self.inlined.extend(self.frame.caller.is_some().then_some(&repeat.tier));
         let mut changes = self.loops.changes.remove(&self.position).unwrap_or_default();
         if !changes.is_too_large_to_peel {
             self.peel(repeat, &mut changes);

@@ -98,6 +98,11 @@ impl Evaluator {
         self.as_constant(object).filter(|constant| constant.is_frozen())
     }
 
+    /// A path that cannot run may take any constant for an array, so this checks.
+    fn frozen_array(&mut self, array: Val) -> Option<Array> {
+        self.frozen_constant(array)?.cast()
+    }
+
     fn load(&mut self, object: ValueId, part: Part, load: impl FnOnce(&mut Evaluator) -> Val) -> Val {
         self.path().memory.recall(object, part).unwrap_or_else(|| {
             let value = load(self);
@@ -216,15 +221,15 @@ impl Evaluator {
             let length = self.virtual_object(key).fields.len();
             return self.builder.word(length as i64);
         }
-        match self.frozen_constant(array) {
-            Some(constant) => self.builder.word(raw::assume::<Array>(constant).len() as i64),
+        match self.frozen_array(array) {
+            Some(constant) => self.builder.word(constant.len() as i64),
             None => self.load_number(array, Part::Length, RawField { offset: array::LENGTH_OFFSET, bytes: 4 }),
         }
     }
 
     fn storage_of(&mut self, array: Val) -> ValueId {
-        match self.frozen_constant(array) {
-            Some(constant) => self.builder.word(raw::assume::<Array>(constant).as_slice().as_ptr() as i64),
+        match self.frozen_array(array) {
+            Some(constant) => self.builder.word(constant.as_slice().as_ptr() as i64),
             None => self.load_number(array, Part::Storage(0), RawField { offset: array::ELEMENTS_OFFSET, bytes: 8 }),
         }
     }
@@ -239,8 +244,8 @@ impl Evaluator {
         if let Some((key, index)) = self.virtual_element(array, index) {
             return self.virtual_object(key).fields[index];
         }
-        let known = self.frozen_constant(array).zip(self.range(index).single());
-        if let Some(element) = known.and_then(|(array, index)| raw::assume::<Array>(array).get(index as usize)) {
+        let known = self.frozen_array(array).zip(self.range(index).single());
+        if let Some(element) = known.and_then(|(array, index)| array.get(index as usize)) {
             return self.known(element);
         }
         let object = self.tagged(array);

@@ -2,6 +2,7 @@
 
 use truby::options::{JitMode, JitOptions};
 use truby_runtime::backtrace::Subject;
+use truby_runtime::code::Tier;
 use truby_runtime::{Code, frame};
 use truby_specializer::heat::Root;
 
@@ -10,6 +11,10 @@ const THRESHOLD: u32 = 600;
 const EAGER_THRESHOLD: u32 = 2;
 /// How many thresholds a callee waits once it has been inlined, since the caller's code will soon take its calls.
 const INLINED_DELAY: u32 = 30;
+/// A host with this share of the threshold is compiled in place of the hot code in it, which waits for it a few
+/// thresholds.
+const BUSY_SHARE: u32 = 15;
+const HOSTED_DELAY: u32 = 10;
 /// A root is compiled again this often before each further time waits twice as long as the last.
 const FREE_RECOMPILATIONS: u32 = 4;
 
@@ -19,12 +24,38 @@ fn threshold(options: &JitOptions) -> u32 {
 
 /// Looks at a root whose heat has passed its `due`. A hot one is not reported again until it is [`rewarm`]ed.
 pub fn is_hot(root: Root, options: &JitOptions) -> bool {
-    let tier = root.tier();
-    let is_hot = tier.due.get() != 0;
-    // A loop goes before the block that it yields to, which it will inline.
-    let first_due = if let Root::Loop(..) = root { threshold(options).div_ceil(4) * 3 } else { threshold(options) };
-    tier.due.set(if is_hot { u32::MAX } else { first_due });
-    is_hot
+    let (tier, threshold) = (root.tier(), threshold(options));
+    if tier.due.get() == 0 {
+        // A loop goes before the block that it yields to, which it will inline.
+        tier.due.set(if let Root::Loop(..) = root { threshold.div_ceil(4) * 3 } else { threshold });
+        return false;
+    }
+    if options.mode() != JitMode::Eager
+        && tier.heat.get() <= threshold
+        && let Some(host) = busy_host(root, threshold)
+    {
+        hurry(host);
+        tier.due.set(threshold.saturating_mul(HOSTED_DELAY));
+        return false;
+    }
+    tier.due.set(u32::MAX);
+    true
+}
+
+/// The code around a loop, a block or a copy of a core method, if that is run often enough to be compiled instead.
+fn busy_host(root: Root, threshold: u32) -> Option<&'static Code> {
+    let around = |code: &&'static Code| code.host.or(code.parent.get());
+    let first = if let Root::Loop(code, ..) = root { Some(code) } else { around(&root.code()) };
+    let is_busy = |code: &&Code| code.tier.heat.get() >= threshold / BUSY_SHARE && code.tier.compiled.get() == 0;
+    std::iter::successors(first, around).take_while(is_busy).last()
+}
+
+/// Has `code` compiled when it is next called.
+fn hurry(code: &Code) {
+    let tier = &code.tier;
+    if tier.compilations.get() <= FREE_RECOMPILATIONS && tier.due.get() != u32::MAX {
+        tier.due.update(|due| due.min(tier.heat.get().max(1)));
+    }
 }
 
 pub fn postpone(root: Root, options: &JitOptions) {
@@ -36,11 +67,11 @@ pub fn may_compile(root: Root, options: &JitOptions) -> bool {
     is_chosen && (matches!(root, Root::Loop(..)) || truby_partial_eval::can_take_parameters(root.code()))
 }
 
-/// Moves the turns of the code around a root that is being compiled.
-pub fn compiling(root: Root, inlined: &[&'static Code], options: &JitOptions) {
+/// Moves the turns of the code in and around a root that is being compiled.
+pub fn compiling(root: Root, inlined: &[&'static Tier], options: &JitOptions) {
     if options.mode() == JitMode::On {
         let delay = threshold(options).saturating_mul(INLINED_DELAY);
-        inlined.iter().for_each(|code| code.tier.due.update(|due| due.max(code.tier.heat.get().saturating_add(delay))));
+        inlined.iter().for_each(|tier| tier.due.update(|due| due.max(tier.heat.get().saturating_add(delay))));
     }
     // Compiled with the code around it, a loop need not keep its variables in memory. That pays if the code runs again.
     if let (Root::Loop(..), Some((code, _))) = (root, frame::caller())
