@@ -10,7 +10,7 @@ use truby::options::{OptionError, Options, Script};
 use truby_corelib::encoding::{self, Charset};
 use truby_corelib::language::binding::{self, Binding};
 use truby_corelib::language::source::{self, Text};
-use truby_parser::{CommandLineFlag, Role};
+use truby_parser::{LineLoop, Role};
 use truby_runtime::backtrace::Backtrace;
 use truby_runtime::class::constant::{Reference, core_class};
 use truby_runtime::unwind::Pending;
@@ -123,18 +123,11 @@ fn run_script(cx: Cx, mut options: Options, name: &Path, whole: &[u8]) -> Result
     builtin::OBJECT.get().store_constant(sym!("TOPLEVEL_BINDING"), top.into());
     settings::apply(cx, &mut options, name)?;
 
-    let flags = [
-        (is_inline, CommandLineFlag::E),
-        (options.loop_over_lines && !options.print_lines, CommandLineFlag::N),
-        (options.print_lines, CommandLineFlag::P),
-        (options.split_lines, CommandLineFlag::A),
-        (options.chomp_lines, CommandLineFlag::L),
-    ];
-    let command_line: Vec<_> = flags.into_iter().filter_map(|(is_set, flag)| is_set.then_some(flag)).collect();
+    let line_loop = LineLoop { splits: options.split_lines, chomps: options.chomp_lines, prints: options.print_lines };
+    let line_loop = options.loop_over_lines.then_some(line_loop);
     let chosen = options.source_encoding.and_then(|name| encoding::find(name.as_bytes()));
     let encoding = chosen.unwrap_or_else(|| if is_file { Encoding::UTF_8 } else { encoding::locale() });
-    let text =
-        Text { bytes: &whole[start.offset..], encoding, source, line: start.line as i32, command_line: &command_line };
+    let text = Text { bytes: &whole[start.offset..], encoding, source, line: start.line as i32, is_inline, line_loop };
     let parsed = source::parse(cx, &text, Role::Main)?;
     if options.check_syntax {
         return print_line(cx, "Syntax OK".into());

@@ -30,7 +30,8 @@ fn main() {
         encoding: "UTF-8",
         find_encoding: |_| Some(Encoding::UTF_8),
         frozen_string_literal: None,
-        command_line: &[],
+        is_inline: false,
+        line_loop: None,
     };
     // Trees are never freed, so the runs are short.
     let short = Duration::from_millis(300);

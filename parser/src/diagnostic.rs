@@ -24,7 +24,7 @@ const CONTEXT_LINES: i32 = 2;
 const CONTEXT_BYTES: usize = 120;
 
 /// Parts of the warnings that are shown without `-w`. Prism's bindings do not give a warning's level.
-const ALWAYS_SHOWN: [&str; 12] = [
+const ALWAYS_SHOWN: [&str; 11] = [
     "is duplicated and overwritten",
     "in conditional, should be ==",
     "END in method",
@@ -36,7 +36,6 @@ const ALWAYS_SHOWN: [&str; 12] = [
     "... at EOL",
     "regex literal in ",
     "string literal in ",
-    "argument of top-level return",
 ];
 
 pub fn warnings(result: &ParseResult) -> Vec<Warning> {

@@ -13,8 +13,7 @@ mod source;
 mod translate;
 
 pub use diagnostic::{Error, Warning};
-pub use ruby_prism::CommandLineFlag;
-pub use translate::{literal::interned, symbol_block};
+pub use translate::{ignored_block::is_newly_found_ignoring, literal::interned, symbol_block};
 
 use corosensei::stack::DefaultStack;
 use truby_runtime::code::{CodeKind, Source};
@@ -46,7 +45,17 @@ pub struct Options<'a> {
     pub encoding: &'a str,
     pub find_encoding: fn(&[u8]) -> Option<Encoding>,
     pub frozen_string_literal: Option<bool>,
-    pub command_line: &'a [CommandLineFlag],
+    /// The text comes from `-e`.
+    pub is_inline: bool,
+    pub line_loop: Option<LineLoop>,
+}
+
+/// What `-a`, `-l` and `-p` add to `-n`.
+#[derive(Clone, Copy)]
+pub struct LineLoop {
+    pub splits: bool,
+    pub chomps: bool,
+    pub prints: bool,
 }
 
 pub struct Parsed {

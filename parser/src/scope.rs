@@ -85,6 +85,10 @@ pub struct Scope {
     pub is_reflective: bool,
     /// It or one of its blocks has a `def`, an `alias` or an `undef`.
     pub defines: bool,
+    /// For a method: it has a `yield` or a `super`.
+    pub uses_block: bool,
+    /// For the body of a singleton class: it has a `return`, so it gives an Array of its value and whether it returned.
+    pub returns_outward: bool,
     pub loops: Vec<LoopLabels>,
     pub retries: Vec<Label>,
     /// For a block: where `redo` goes.
@@ -127,6 +131,8 @@ impl Scopes {
             symbol: None,
             is_reflective: false,
             defines: false,
+            uses_block: false,
+            returns_outward: false,
             loops: Vec::new(),
             retries: Vec::new(),
             on_redo: None,

@@ -3,7 +3,7 @@
 use crate::diagnostic::{self, Error};
 use crate::translate::Translator;
 use crate::{Options, Parsed, Role};
-use ruby_prism::{ParseOptions, ScopeForwardingFlag, Version};
+use ruby_prism::{CommandLineFlag, ParseOptions, ScopeForwardingFlag, Version};
 use truby_runtime::Code;
 
 pub fn parse(text: &[u8], options: &Options) -> Result<Parsed, Error> {
@@ -20,12 +20,14 @@ pub fn parse(text: &[u8], options: &Options) -> Result<Parsed, Error> {
         return Err(diagnostic::of_errors(&result, options));
     }
     let program = result.node().as_program_node().expect("the root is a program");
-    let code = Translator::new(options, encoding).program(&program);
+    let mut translator = Translator::new(options, encoding);
+    let code = translator.program(&program);
     let code = code.map_err(|message| Error::Syntax(format!("{}: {message}", options.source.path).into_bytes()))?;
     let data = result.data_loc().map(|data| {
         data.start() as usize + data.as_slice().split_inclusive(|&byte| byte == b'\n').next().map_or(0, <[u8]>::len)
     });
-    let warnings = if options.source.is_core { Vec::new() } else { diagnostic::warnings(&result) };
+    let mut warnings = if options.source.is_core { Vec::new() } else { diagnostic::warnings(&result) };
+    warnings.append(&mut translator.warnings);
     Ok(Parsed { code, warnings, encoding, data })
 }
 
@@ -33,8 +35,9 @@ fn prism_options(options: &Options) -> ParseOptions {
     let mut prism = ruby_prism::Options::default()
         .version(Version::CRuby4_0)
         .line(options.line)
+        .partial_script(options.line_loop.is_some())
         .frozen_string_literal(options.frozen_string_literal)
-        .command_line(options.command_line.to_vec());
+        .command_line(options.is_inline.then_some(CommandLineFlag::E).into_iter().collect());
     if options.encoding != "UTF-8" {
         prism = prism.encoding(options.encoding);
     }

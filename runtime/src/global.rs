@@ -51,7 +51,12 @@ impl Global {
     }
 
     pub fn reads_cell(&self) -> bool {
-        self.getter.get().is_none()
+        self.getter.get().is_none() && !self.warns_when_read()
+    }
+
+    /// Whether it has no value yet and `$VERBOSE` is true.
+    pub fn warns_when_read(&self) -> bool {
+        !self.is_defined() && Global::named(crate::sym!("$VERBOSE")).stored() == Value::TRUE
     }
 
     pub fn writes_cell(&self) -> bool {

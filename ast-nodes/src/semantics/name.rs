@@ -6,7 +6,7 @@ use crate::node::GlobalAccess;
 use truby_runtime::class::constant::{self, Reference};
 use truby_runtime::error::type_error;
 use truby_runtime::global::Global;
-use truby_runtime::{Class, Cx, Result, Symbol, Value};
+use truby_runtime::{Class, Cx, Result, Symbol, Value, builtin, sym};
 
 const MOST_PARENTS: usize = 4;
 
@@ -80,6 +80,10 @@ impl Routine for GlobalAccess {
         let global = Global::named(self.name);
         match *value {
             [value] => global.set(cx, self.name, value).map(|()| value),
+            _ if global.warns_when_read() => {
+                let message = format!("global variable '{}' not initialized", self.name);
+                cx.call(builtin::PRIMITIVE.get(), sym!("warn"), &[message.into()]).map(|_| Value::NIL)
+            }
             _ => global.get(cx),
         }
     }

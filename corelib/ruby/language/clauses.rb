@@ -1,4 +1,4 @@
-# The tests that `when`, `rescue` and `for` make, and what is left of literals.
+# The tests that `when`, `rescue` and `for` make, and other small steps of syntax.
 
 def Primitive.any_case_equal?(patterns, subject)
   i = 0
@@ -28,3 +28,5 @@ end
 def Primitive.sole_or_all(values) = values.size == 1 ? values[0] : values
 
 def Primitive.imaginary_rational(*parts) = Primitive.complex(0, Primitive.rational(*parts))
+
+def Primitive.warn_of_ignored_block(message) = ($VERBOSE || Warning[:strict_unused_block]) && Primitive.warn(message)

@@ -4,20 +4,9 @@ def Primitive.admits_to?(subject, name)
   Kernel === subject ? subject.respond_to?(name) : Primitive.responds?(subject, name)
 end
 
-# Gives false for a subject that cannot be taken apart.
-def Primitive.deconstruct(subject)
-  return false unless Primitive.admits_to?(subject, :deconstruct)
+def Primitive.deconstructed(parts) = Array === parts ? parts : raise(TypeError, "deconstruct must return Array")
 
-  elements = subject.deconstruct
-  Array === elements ? elements : raise(TypeError, "deconstruct must return Array")
-end
-
-def Primitive.deconstruct_keys(subject, keys)
-  return false unless Primitive.admits_to?(subject, :deconstruct_keys)
-
-  pairs = subject.deconstruct_keys(keys)
-  Hash === pairs ? pairs : raise(TypeError, "deconstruct_keys must return Hash")
-end
+def Primitive.deconstructed_keys(parts) = Hash === parts ? parts : raise(TypeError, "deconstruct_keys must return Hash")
 
 def Primitive.other_pairs(pairs, keys) = pairs.except(*keys)
 

@@ -56,9 +56,23 @@ fn binding_of(block: Proc) -> Gc<Binding> {
 /// The first step of the main script, and of an `eval` that has variables.
 #[primitive("Primitive.enter_binding")]
 fn enter_binding(binding: Value, env: Value) {
-    if let (Some(binding), Some(env)) = (binding.cast::<Gc<Binding>>(), env.cast()) {
-        binding.env.set(binding, env);
+    let (Some(binding), Some(env)) = (binding.cast::<Gc<Binding>>(), env.cast::<Env>()) else { return };
+    let earlier = binding.env();
+    binding.env.set(binding, env);
+    // The files that `-r` loads may have given the top level variables before the main script starts.
+    for name in
+        env.parent().is_none().then(|| names_in(earlier)).into_iter().flat_map(Array::iter).filter_map(Value::cast)
+    {
+        if let (None, Some((holder, slot))) = (env.find_local(name), earlier.find_local(name)) {
+            add_variable(binding, name, holder.get(slot));
+        }
     }
+}
+
+fn add_variable(binding: Gc<Binding>, name: Symbol, value: Value) {
+    let outer = binding.env();
+    let code = truby_parser::holder_of(name, outer.code());
+    binding.env.set(binding, Env::new(code, [outer.receiver(), outer.into(), Value::NIL, Value::FALSE], &[value]));
 }
 
 #[primitive("Binding.__allocate")]
@@ -67,10 +81,10 @@ fn allocate(this: Class) -> Result {
 }
 
 #[primitive("Binding#dup")]
-fn duplicate(this: Gc<Binding>) -> Gc<Binding> {
+fn duplicate(this: Gc<Binding>) -> Result<Gc<Binding>> {
     let copy = Binding::create(this.env(), this.source, this.line);
     copy.value().copy_fields(this.into());
-    copy
+    crate::object_space::finalizer::copy(copy.into(), this.into()).map(|()| copy)
 }
 
 #[primitive("Binding#receiver")]
@@ -135,11 +149,7 @@ fn set(cx: Cx, this: Gc<Binding>, name: Symbol, value: Value) -> Result {
     this.value().check_mutable()?;
     match found {
         Some((env, slot)) => env.set(slot, value),
-        None => {
-            let outer = this.env();
-            let code = truby_parser::holder_of(name, outer.code());
-            this.env.set(this, Env::new(code, [outer.receiver(), outer.into(), Value::NIL, Value::FALSE], &[value]));
-        }
+        None => add_variable(this, name, value),
     }
     Ok(value)
 }

@@ -71,9 +71,7 @@ fn write_constant(cx: Cx, place: Value, name: Symbol, value: Value) -> Result {
 /// The class or module to open again, if the name is taken.
 fn existing(cx: Cx, place: Value, name: Symbol, wants_module: bool) -> Result<Option<Class>> {
     let holder = holder_of(cx, place)?;
-    let sees_ancestors = holder.id == builtin::OBJECT && !wants_module;
-    let reference = if sees_ancestors { Reference::Inherited(holder) } else { Reference::Own(holder) };
-    let Some((_, constant)) = reference.resolve(cx, name)? else { return Ok(None) };
+    let Some((_, constant)) = Reference::Own(holder).resolve(cx, name)? else { return Ok(None) };
     if constant.private && place.cast::<Scope>().is_none() {
         return Err(name_error(format!("private constant {holder}::{name} referenced"), name, holder.into()));
     }

@@ -23,7 +23,14 @@ fn activation(code: &'static Code, env: Env) -> Activation {
 }
 
 #[primitive("Kernel#eval", module_function)]
-fn eval(cx: Cx, text: Str, binding: Option<Value>, file: Option<Option<Str>>, line: Option<Option<i64>>) -> Result {
+fn eval(
+    cx: Cx,
+    this: Value,
+    text: Str,
+    binding: Option<Value>,
+    file: Option<Option<Str>>,
+    line: Option<Option<i64>>,
+) -> Result {
     let wrong = |given| {
         type_error(format!("wrong argument type {} (expected binding)", type_name(given).replace("Proc", "proc")))
     };
@@ -31,7 +38,8 @@ fn eval(cx: Cx, text: Str, binding: Option<Value>, file: Option<Option<Str>>, li
     let binding = binding.transpose()?;
     let env = binding.map_or_else(|| caller_env(cx), |binding| Ok(binding.env()))?;
     let code = parse(cx, env, text, file.flatten(), line.flatten())?;
-    cx.run(&activation(code, env), Args::new(&[binding.into()]))
+    let receiver = if binding.is_some() { env.receiver() } else { this };
+    cx.run(&Activation { receiver, ..activation(code, env) }, Args::new(&[binding.into()]))
 }
 
 #[primitive("Binding#eval")]
@@ -42,7 +50,7 @@ fn eval_in_binding(
     file: Option<Option<Str>>,
     line: Option<Option<i64>>,
 ) -> Result {
-    eval(cx, text, Some(this.into()), file, line)
+    eval(cx, Value::NIL, text, Some(this.into()), file, line)
 }
 
 /// Runs `text` with the caller's variables, for `receiver` and inside `module` or else the receiver's singleton class.

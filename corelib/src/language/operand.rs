@@ -4,9 +4,10 @@ use super::source::{self, Text};
 use rustc_hash::FxHashMap;
 use std::cell::RefCell;
 use truby_parser::Role;
+use truby_runtime::backtrace::Subject;
 use truby_runtime::class::refinement;
 use truby_runtime::convert::Exact;
-use truby_runtime::error::{type_error, type_name};
+use truby_runtime::error::type_error;
 use truby_runtime::{Array, Cx, Env, Hash, Proc, Result, Symbol, Value, builtin, env, gc, primitive, raise, sym, vm};
 
 fn or_wrapped(converted: Option<Array>, value: Value) -> Array {
@@ -50,11 +51,10 @@ fn to_block(cx: Cx, value: Value) -> Result<Option<Proc>> {
     if value.is_nil() || value.cast::<Proc>().is_some() {
         return Ok(value.cast());
     }
-    let wrong = || type_error(format!("wrong argument type {} (expected Proc)", type_name(value)));
     if let Some(refined) = refinement::find_for_site(value, sym!("to_proc")) {
-        return cx.call_method(refined, value, Default::default())?.cast().ok_or_else(wrong).map(Some);
+        return cx.convert(cx.call_method(refined, value, Default::default())?).map(Some);
     }
-    cx.try_convert(value, sym!("to_proc"), "Proc")?.ok_or_else(wrong).map(Some)
+    cx.convert_with(value, sym!("to_proc"), "Proc").map(Some)
 }
 
 #[derive(Default)]
@@ -91,6 +91,18 @@ fn super_context(env: Exact<Env>, is_implicit: bool) -> Result {
         )));
     }
     Ok(method.into())
+}
+
+/// Warns, once for each method, of a block that the method `name` of `receiver` cannot use. Gives `true`.
+#[primitive("Primitive.check_block_use")]
+fn check_block_use(cx: Cx, receiver: Value, name: Symbol) -> Result<bool> {
+    let code = receiver.class_id().find_method(name).and_then(|method| method.code());
+    if let Some(code) = code.filter(|code| truby_parser::is_newly_found_ignoring(code)) {
+        let (label, path) = (Subject::Code(code).label(), &code.source.path);
+        let message = format!("the block passed to '{label}' defined at {path}:{} may be ignored", code.line);
+        cx.call(builtin::PRIMITIVE.get(), sym!("warn_of_ignored_block"), &[message.into()])?;
+    }
+    Ok(true)
 }
 
 /// The holder of a frame's `$~` and `$_`. Made here, it is an object that the compiler cannot remove.

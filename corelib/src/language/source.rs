@@ -2,7 +2,7 @@
 
 use crate::encoding::{self, Charset};
 use std::cell::Cell;
-use truby_parser::{CommandLineFlag, Error, Options, Parsed, Role};
+use truby_parser::{Error, LineLoop, Options, Parsed, Role};
 use truby_runtime::call::Activation;
 use truby_runtime::code::Source;
 use truby_runtime::convert::Exact;
@@ -19,7 +19,8 @@ pub struct Text<'a> {
     pub encoding: Encoding,
     pub source: &'static Source,
     pub line: i32,
-    pub command_line: &'a [CommandLineFlag],
+    pub is_inline: bool,
+    pub line_loop: Option<LineLoop>,
 }
 
 pub fn new(path: String, absolute_path: Option<String>, is_core: bool) -> &'static Source {
@@ -28,7 +29,7 @@ pub fn new(path: String, absolute_path: Option<String>, is_core: bool) -> &'stat
 
 impl<'a> Text<'a> {
     pub fn new(bytes: &'a [u8], source: &'static Source) -> Text<'a> {
-        Text { bytes, encoding: Encoding::UTF_8, source, line: 1, command_line: &[] }
+        Text { bytes, encoding: Encoding::UTF_8, source, line: 1, is_inline: false, line_loop: None }
     }
 
     pub fn core(text: &'a str, source: &'static Source, line: i32) -> Text<'a> {
@@ -37,9 +38,18 @@ impl<'a> Text<'a> {
 
     pub fn options(&self, role: Role) -> Options<'a> {
         let frozen_string_literal = vm().state::<FrozenStringLiteral>().0.get().filter(|_| !self.source.is_core);
-        let &Text { source, line, command_line, .. } = self;
+        let &Text { source, line, is_inline, line_loop, .. } = self;
         let encoding = self.encoding.name();
-        Options { role, source, line, encoding, find_encoding: encoding::find, frozen_string_literal, command_line }
+        Options {
+            role,
+            source,
+            line,
+            encoding,
+            find_encoding: encoding::find,
+            frozen_string_literal,
+            is_inline,
+            line_loop,
+        }
     }
 
     pub fn parse(&self, role: Role) -> std::result::Result<Parsed, Error> {

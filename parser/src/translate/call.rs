@@ -99,7 +99,7 @@ impl Translator<'_> {
         self.special_variables();
         for id in self.scopes.nesting(self.current).collect::<Vec<_>>() {
             self.scopes[id].is_reflective = true;
-            if !matches!(self.scopes[id].kind, CodeKind::Module | CodeKind::Eval) {
+            if !matches!(self.scopes[id].kind, CodeKind::Script | CodeKind::Module | CodeKind::Eval) {
                 self.scopes.need_return_flag(id);
             }
         }
@@ -128,7 +128,7 @@ impl Translator<'_> {
         self.scopes[scope].follows_lambda = written.is_none_or(calls_lambda);
         call.block =
             Some(self.written_block(scope, &block.location(), &block.locals(), block.parameters(), block.body()));
-        self.catch_break(scope, call.into())
+        self.catch_break(scope, self.checking_block_use(call))
     }
 
     /// `call`, which the block of `scope` may leave by `break`.
@@ -163,12 +163,21 @@ impl Translator<'_> {
         Some(self.scopes.home(self.current)).filter(|&home| self.scopes[home].kind == CodeKind::Method)
     }
 
+    fn note_block_use(&mut self) {
+        let home = self.scopes.home(self.current);
+        self.scopes[home].uses_block = true;
+    }
+
     /// The block that `yield` calls, or `nil`.
     pub(super) fn method_block(&self) -> Expr {
         self.enclosing_method().map_or_else(nil, |method| method.slot(env::BLOCK).read())
     }
 
     pub(super) fn yield_to_block(&mut self, node: &YieldNode) -> Expr {
+        if self.enclosing_method().is_none() {
+            return self.fail("Invalid yield");
+        }
+        self.note_block_use();
         self.complete(Call::new(Callee::Yield, self.method_block(), Vec::new()), node.arguments(), None, None)
     }
 
@@ -199,10 +208,12 @@ impl Translator<'_> {
     }
 
     pub(super) fn explicit_super(&mut self, node: &SuperNode) -> Expr {
+        self.note_block_use();
         self.complete(self.super_call(self.super_context(false)), node.arguments(), node.block(), None)
     }
 
     pub(super) fn implicit_super(&mut self, node: &ForwardingSuperNode) -> Expr {
+        self.note_block_use();
         let mut call = self.super_call(self.super_context(true));
         if let Some(method) = self.enclosing_method() {
             self.add_parameters_as_arguments(&mut call, method);

@@ -13,7 +13,7 @@ pub(super) fn lines(location: &Location) -> (i32, i32) {
 }
 
 impl Translator<'_> {
-    pub fn program(mut self, node: &ProgramNode) -> Result<&'static Code, &'static str> {
+    pub fn program(&mut self, node: &ProgramNode) -> Result<&'static Code, &'static str> {
         let code = match self.options.role {
             Role::Method => {
                 let definition = node.statements().body().first().and_then(|first| first.as_def_node());
@@ -50,7 +50,10 @@ impl Translator<'_> {
             for early in statements.body().iter().filter_map(|statement| statement.as_pre_execution_node()) {
                 steps.push(this.statements(early.statements()));
             }
-            steps.finish(this.statements(Some(statements)))
+            steps.finish(match this.options.line_loop {
+                Some(options) => this.line_loop(statements, options),
+                None => this.statements(Some(statements)),
+            })
         });
         let code = self.finish(scope, body)?;
         if let Role::Eval(outer) = role {

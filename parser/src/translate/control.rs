@@ -4,10 +4,11 @@ use super::Translator;
 use super::arguments::Element;
 use super::variable::Place;
 use crate::expr::{
-    Expr, Label, Steps, and, any, branch, element, jump, literal, nil, not, or, primitive, repeat, send, sequence,
+    Expr, Label, Steps, and, any, array, branch, element, jump, literal, nil, not, or, primitive, repeat, send,
+    sequence,
 };
-use crate::jumps;
 use crate::scope::{Flavor, LoopLabels, ScopeId, Variable, Writes};
+use crate::{Warning, jumps};
 use ruby_prism::{CaseNode, FlipFlopNode, ForNode, Node, StatementsNode};
 use truby_runtime::code::CodeKind;
 use truby_runtime::{Symbol, env, sym};
@@ -37,6 +38,10 @@ impl Translator<'_> {
             as_for_node(node) => self.for_loop(&node),
             as_flip_flop_node(node) => self.flip_flop(&node),
             as_return_node(node) => {
+                if node.arguments().is_some() && self.scope().kind == CodeKind::Script {
+                    let message = "argument of top-level return is ignored".into();
+                    self.warnings.push(Warning { line: node.location().start_line(), message, verbose: false });
+                }
                 let value = self.jump_value(node.arguments());
                 self.jump_return(value)
             }
@@ -58,14 +63,27 @@ impl Translator<'_> {
     }
 
     fn conditional_loop(&mut self, test: &Node, way: bool, body: Option<StatementsNode>, body_first: bool) -> Expr {
+        let test = |this: &mut Self| if way { this.expr(test) } else { not(this.expr(test)) };
+        self.repeat_while(test, |this| this.statements(body), None, body_first)
+    }
+
+    /// A loop that can be left and continued. `step` follows the body, even after `next`.
+    pub(super) fn repeat_while(
+        &mut self,
+        test: impl FnOnce(&mut Self) -> Expr,
+        body: impl FnOnce(&mut Self) -> Expr,
+        step: Option<Expr>,
+        body_first: bool,
+    ) -> Expr {
         let labels = LoopLabels { on_break: self.label(), on_next: self.label(), on_redo: self.label() };
         self.scope().loops.push(labels);
-        let (test, body) = (self.expr(test), self.statements(body));
+        let (test, body) = (test(self), body(self));
         self.scope().loops.pop();
         // In the test, `next` and `redo` test again.
         let test = jumps::restartable(labels.on_next, self.label(), test);
-        let test = jumps::restartable(labels.on_redo, self.label(), if way { test } else { not(test) });
+        let test = jumps::restartable(labels.on_redo, self.label(), test);
         let body = jumps::catch(labels.on_next, jumps::restartable(labels.on_redo, self.label(), body));
+        let body = sequence([body].into_iter().chain(step).collect());
         jumps::catch(
             labels.on_break,
             if body_first { repeat(sequence(vec![body, test]), nil()) } else { repeat(test, body) },
@@ -168,22 +186,27 @@ impl Translator<'_> {
         self.scope().on_break = Some((label, armed));
         let mut steps = Steps::default();
         let value = steps.hold(value);
-        let remote = jump_if_armed(Some(armed), label, value.read(), sym!("break"));
+        let remote =
+            jump_if_armed(Some(armed).filter(|_| !self.scope().starts_stack), label, value.read(), sym!("break"));
         steps.finish(match self.scope().flavor {
             Flavor::Transparent => remote,
             _ => branch(is_lambda(block), jump(block.exit(), value.read()), remote),
         })
     }
 
-    fn jump_return(&mut self, value: Expr) -> Expr {
+    pub(super) fn jump_return(&mut self, value: Expr) -> Expr {
         let ends_return =
             |this: &Self, id: ScopeId| this.scopes[id].flavor == Flavor::Lambda || this.scopes[id].parent.is_none();
+        if self.scope().kind == CodeKind::Module {
+            self.scope().returns_outward = true;
+            return jump(self.current.exit(), array(vec![value, literal(true)]));
+        }
         if ends_return(self, self.current) {
             return jump(self.current.exit(), value);
         }
         let mut steps = Steps::default();
         let value = steps.hold(value);
-        let mut lambdas = Vec::new();
+        let (mut lambdas, mut leaves_stack) = (Vec::new(), false);
         for id in self.scopes.nesting(self.current).collect::<Vec<_>>() {
             let (kind, flavor) = (self.scopes[id].kind, self.scopes[id].flavor);
             if kind == CodeKind::Eval || flavor == Flavor::Transparent {
@@ -192,13 +215,15 @@ impl Translator<'_> {
             let leave = if id == self.current {
                 jump(id.exit(), value.read())
             } else {
-                let armed = if kind == CodeKind::Module { None } else { self.scopes.need_return_flag(id) };
+                let is_reachable = kind != CodeKind::Module && !leaves_stack;
+                let armed = is_reachable.then(|| self.scopes.need_return_flag(id)).flatten();
                 jump_if_armed(armed, id.exit(), value.read(), sym!("return"))
             };
             if ends_return(self, id) {
                 return steps.finish(first_that_holds(lambdas, leave));
             }
             lambdas.push((is_lambda(id), leave));
+            leaves_stack |= self.scopes[id].starts_stack;
         }
         unreachable!("the outermost scope ends a return")
     }

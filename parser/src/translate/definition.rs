@@ -1,8 +1,8 @@
 //! `def`, `class`, `module`, `alias`, `undef`, `BEGIN` and `END`.
 
-use super::Translator;
 use super::code::lines;
-use crate::expr::{Call, Expr, Op, Steps, literal, nil, primitive, sequence};
+use super::{Translator, ignored_block};
+use crate::expr::{Call, Expr, Op, Steps, array, branch, element, literal, nil, primitive, sequence};
 use crate::scope::{Flavor, ScopeId};
 use ruby_prism::{ConstantList, DefNode, Location, Node, PostExecutionNode};
 use truby_ast_nodes::Callee;
@@ -78,7 +78,11 @@ impl Translator<'_> {
         let body = self.inside(scope, lines(&node.location()), |this| {
             this.parameters(node.parameters(), &node.locals()).finish(this.optional(node.body()))
         });
-        (scope, self.finish(scope, body))
+        let code = self.finish(scope, body);
+        if let Some(code) = code.filter(|_| !self.is_core()) {
+            ignored_block::note_method(code, self.scopes[scope].uses_block || self.scopes[scope].is_reflective);
+        }
+        (scope, code)
     }
 
     /// The scope or the module that a class is named in, and its name.
@@ -102,10 +106,18 @@ impl Translator<'_> {
         let scope = self.new_home(CodeKind::Module, label);
         let body = self.inside(scope, lines(location), |this| {
             this.declare(locals);
-            this.optional(body)
+            let body = this.optional(body);
+            if this.scope().returns_outward { array(vec![body]) } else { body }
         });
         let code = self.finish(scope, body);
-        primitive("run_module_body", vec![module, Op::Scope.into(), self.code_literal(code)])
+        let run = primitive("run_module_body", vec![module, Op::Scope.into(), self.code_literal(code)]);
+        if !self.scopes[scope].returns_outward {
+            return run;
+        }
+        let mut steps = Steps::default();
+        let outcome = steps.hold(run);
+        let part = |index| element(outcome.read(), index);
+        steps.finish(branch(part(1), self.jump_return(part(0)), part(0)))
     }
 
     fn at_exit(&mut self, node: &PostExecutionNode) -> Expr {

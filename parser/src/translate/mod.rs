@@ -19,6 +19,8 @@ mod control;
 mod defined;
 mod definition;
 mod exception;
+pub mod ignored_block;
+mod line_loop;
 pub mod literal;
 mod parameters;
 mod pattern;
@@ -28,7 +30,7 @@ pub use call::symbol_block;
 
 use crate::expr::{Expr, Label, and, literal, nil, or, sequence};
 use crate::scope::{Flavor, Scope, ScopeId, Scopes};
-use crate::{DEEPEST, Options};
+use crate::{DEEPEST, Options, Warning};
 use ruby_prism::{ConstantId, Node, StatementsNode};
 use truby_runtime::code::CodeKind;
 use truby_runtime::{Encoding, Symbol, env, sym};
@@ -44,6 +46,7 @@ pub struct Translator<'a> {
     statement_line: Option<i32>,
     /// Why the text is not a program, where Prism has not noticed.
     failure: Option<&'static str>,
+    pub warnings: Vec<Warning>,
 }
 
 const TOO_DEEP: &str = "nesting too deep";
@@ -52,7 +55,17 @@ impl<'a> Translator<'a> {
     pub fn new(options: &'a Options<'a>, encoding: Encoding) -> Translator<'a> {
         let mut scopes = Scopes::default();
         let current = scopes.add(CodeKind::Script, Flavor::Running, None, sym!("<main>"));
-        Translator { options, encoding, scopes, current, labels: 0, depth: 0, statement_line: None, failure: None }
+        Translator {
+            options,
+            encoding,
+            scopes,
+            current,
+            labels: 0,
+            depth: 0,
+            statement_line: None,
+            failure: None,
+            warnings: Vec::new(),
+        }
     }
 
     fn is_core(&self) -> bool {
@@ -109,7 +122,11 @@ impl<'a> Translator<'a> {
             let expr = self.expr(&node);
             Expr { starts_line: starts_line || expr.starts_line, ..expr }
         };
-        sequence(node.body().iter().map(statement).collect())
+        // `defined?` evaluates nothing where its answer is not used.
+        let last = node.body().len().saturating_sub(1);
+        let needed =
+            node.body().iter().enumerate().filter(|(index, node)| *index == last || node.as_defined_node().is_none());
+        sequence(needed.map(|(_, node)| node).map(statement).collect())
     }
 
     fn expr(&mut self, node: &Node) -> Expr {

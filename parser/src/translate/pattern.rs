@@ -119,6 +119,13 @@ impl Translator<'_> {
         steps.finish(subject.require(self.case_equal(pattern, subject.value.read()), "case_equal", details))
     }
 
+    /// Calls `method` and has the function `check` test the result, or gives `false` if there is no such method.
+    fn take_apart(&self, subject: Subject, method: &str, arguments: Vec<Expr>, check: &str) -> Expr {
+        let (value, name) = (subject.value, Symbol::new(method));
+        let parts = self.method_call(value.read(), false, name, arguments).into();
+        and(primitive("admits_to?", vec![value.read(), literal(name)]), primitive(check, vec![parts]))
+    }
+
     /// The temporary for the subject's elements, and the tests that come before those of the elements.
     fn deconstruct(
         &mut self,
@@ -130,7 +137,7 @@ impl Translator<'_> {
     ) -> (Temp, Vec<Expr>) {
         let mut tests = vec![self.optional_pattern(class, subject)];
         let elements = subject.elements.unwrap_or_else(|| steps.declare());
-        let mut found = elements.write(primitive("deconstruct", vec![subject.value.read()]));
+        let mut found = elements.write(self.take_apart(subject, "deconstruct", Vec::new(), "deconstructed"));
         if subject.elements.is_some() {
             found = branch(identical(elements.read(), nil()), found, elements.read());
         }
@@ -203,7 +210,7 @@ impl Translator<'_> {
         let mut steps = Steps::default();
         let hash = steps.declare();
         let wanted = if rest.is_some() || pairs.is_empty() { nil() } else { key_list() };
-        let found = hash.write(primitive("deconstruct_keys", vec![subject.value.read(), wanted]));
+        let found = hash.write(self.take_apart(subject, "deconstruct_keys", vec![wanted], "deconstructed_keys"));
         let mut tests = vec![
             self.optional_pattern(node.constant(), subject),
             subject.require(found, "deconstruct_keys", vec![subject.value.read()]),
