@@ -49,6 +49,10 @@ pub fn apply(cx: Cx, options: &mut Options, script: &Path) -> Result<()> {
     builtin::PRIMITIVE.get().value().init_field(sym!("%program_name"), string(script).freeze());
     let arguments: Array = constant(cx, "ARGV")?;
     options.arguments.iter().for_each(|argument| arguments.push(string(argument)));
+    let library_paths = std::env::var_os("RUBYLIB").filter(|list| !list.is_empty());
+    for path in library_paths.iter().flat_map(std::env::split_paths) {
+        cx.call(Global::named(sym!("$:")).stored(), sym!("<<"), &[string(path)])?;
+    }
     if !options.load_paths.is_empty() {
         call(cx, "prepend_load_paths", &[strings(&options.load_paths)])?;
     }
