@@ -114,11 +114,11 @@ class Range
     raise RangeError, "cannot get the maximum of endless range" if @end.nil?
     return __greatest if absent && !block_given? && (!@exclude_end || Numeric === @end)
 
-    if @begin.nil?
-      return reverse_each.first(count) if Integer === @end && !block_given?
-
-      raise RangeError, "cannot get the maximum of beginless range with custom comparison method"
+    if Integer === @end && (Integer === @begin || @begin.nil?) && !block_given? && !count.nil?
+      return __first_sorted(count) { reverse_each }
     end
+    raise RangeError, "cannot get the maximum of beginless range with custom comparison method" if @begin.nil?
+
     absent ? super() : super(count)
   end
 

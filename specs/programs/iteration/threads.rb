@@ -46,5 +46,6 @@ end
 
 trap(:USR1) { |number| queue << Signal.signame(number) }
 sender = Thread.new { Process.kill(:USR1, Process.pid) }
-p queue.pop(timeout: 30)
+Thread.pass while queue.empty?
+p queue.pop
 sender.join
