@@ -131,13 +131,17 @@ class Data
 
   def __fill_from_hash(keywords)
     Primitive.check_frozen(self)
-    __refuse_keywords("missing", __class.__members - keywords.keys) if keywords.size < __member_count
     __fill([])
+    given = []
     unknown = []
     keywords.each do |key, value|
-      index = Primitive::Members.index_of(self, key)
-      index ? __put(index, value) : unknown << key
+      name = Primitive::Members.name_from(key)
+      index = Primitive::Members.index_of(self, name)
+      index ? __put(index, value) : unknown << name
+      given << name.to_sym
     end
+    missing = __class.__members - given
+    __refuse_keywords("missing", missing) unless missing.empty?
     __freeze
     __refuse_keywords("unknown", unknown) unless unknown.empty?
   end

@@ -26,8 +26,9 @@ module Enumerable
     result
   end
 
-  def map
-    return enum_for(:map) { __size } unless block_given?
+  def map(&block)
+    return enum_for(:map) { __size } unless block
+    return __map_pairs(&block) if Hash === self && block.lambda? && block.arity == 2
 
     result = []
     each do |*values|
@@ -144,6 +145,13 @@ class Array
 end
 
 class Hash
+  # A lambda would not take a pair apart by itself.
+  def __map_pairs
+    result = []
+    each { |key, value| result << yield(key, value) }
+    result
+  end
+
   def __each_element(&) = __has_core?(:each) ? each(&) : super
 end
 

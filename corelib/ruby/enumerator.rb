@@ -198,6 +198,7 @@ module Kernel
   end
   alias to_enum enum_for
 end
+Primitive.keep_pristine(Object, :enum_for)
 
 def Primitive.enumerator_size(size)
   return size if size.nil? || Primitive.responds?(size, :call) || (Float === size && size == Float::INFINITY)

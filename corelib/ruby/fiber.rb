@@ -50,7 +50,7 @@ class Fiber
     __set_up(block, blocking, Primitive.same?(storage, true) ? Fiber.current.__storage&.dup : __checked_storage(storage))
   end
 
-  def raise(...) = __raise(Primitive.make_exception(...))
+  def raise(...) = __raise(Primitive.exception_to_send(...))
 
   def storage
     __check_storage_access
@@ -79,7 +79,7 @@ class Fiber
   def __checked_storage(storage)
     return if storage.nil?
 
-    Kernel.raise ArgumentError, "storage must be a hash" unless Hash === storage
+    Kernel.raise TypeError, "storage must be a hash" unless Hash === storage
     Kernel.raise FrozenError, "storage must not be frozen" if storage.frozen?
     storage.each_key do |key|
       Kernel.raise TypeError, "wrong argument type #{Primitive.type_name(key)} (expected Symbol)" unless Symbol === key
@@ -97,5 +97,13 @@ end
 # The `inspect` of a Fiber or a Thread.
 def Primitive.describe_coroutine(object, name, block, status)
   place = block&.source_location
-  "#{Kernel.instance_method(:to_s).bind_call(object).chop}#{"@#{name}" if name}#{" #{place[0]}:#{place[1]}" if place} #{status}>"
+  text = Kernel.instance_method(:to_s).bind_call(object).chop
+  text = "#{text}#{"@#{name}" if name}#{" #{place[0]}:#{place[1]}" if place} #{status}>"
+  text.ascii_only? ? text.b : text
+end
+
+# What `Fiber#raise` and `Thread#raise` make of their arguments.
+def Primitive.exception_to_send(*arguments, **keywords)
+  arguments = [RuntimeError, ""] if arguments.empty? && keywords.empty?
+  Primitive.make_exception(*arguments, **keywords)
 end

@@ -74,6 +74,7 @@ module Primitive::Members
     return result if keys.size > record.__member_count
 
     keys.each do |key|
+      key = name_from(key) if Data === record
       index = index_of(record, key)
       break unless index
 
@@ -90,6 +91,9 @@ module Primitive::Members
     index += record.__member_count if index < 0
     index if index >= 0 && index < record.__member_count
   end
+
+  # A Symbol or a String.
+  def self.name_from(key) = Symbol === key ? key : String.try_convert(key) || Primitive.to_sym(key)
 
   def self.check_distinct(names)
     names.tally.each { |name, count| raise ArgumentError, "duplicate member: #{name}" if count > 1 }

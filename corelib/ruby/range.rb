@@ -17,7 +17,7 @@ class Range
     @begin = other.__begin
     @end = other.__end
     @exclude_end = other.__exclude_end?
-    Primitive.same?(__class, Range) ? __freeze : self
+    self
   end
 
   def begin = @begin

@@ -78,8 +78,8 @@ class Thread
 
     def pending_interrupt?(...) = current.pending_interrupt?(...)
 
-    def each_caller_location(*range, &block)
-      raise LocalJumpError, "no block given (yield)" unless block
+    def each_caller_location(*range, **nil, &block)
+      raise LocalJumpError, "no block given" unless block
 
       Kernel.caller_locations(*range)&.each(&block)
       nil
@@ -102,9 +102,7 @@ class Thread
   end
 
   def join(limit = nil)
-    unless limit.nil? || Numeric === limit
-      Kernel.raise TypeError, "timeout must be non-negative Float or Integer, or nil: #{Primitive.class_of(limit)}"
-    end
+    limit = Primitive.to_timeout(limit) unless limit.nil?
     Kernel.raise ThreadError, "Target thread must not be current thread" if Primitive.same?(self, Thread.current)
     Kernel.raise ThreadError, "Target thread must not be main thread" if Primitive.same?(self, Thread.main)
     return unless Primitive.join_thread(@task, limit)
@@ -118,13 +116,8 @@ class Thread
     @value
   end
 
-  def raise(*arguments, **keywords)
-    return if __state == :dead
-
-    if arguments.empty? && keywords.empty? && !(Primitive.same?(self, Thread.current) && Primitive.current_exception)
-      arguments = [RuntimeError, "unhandled exception"]
-    end
-    Primitive.raise_in_thread(@task, Primitive.make_exception(*arguments, **keywords))
+  def raise(...)
+    __raise(Primitive.exception_to_send(...)) unless __state == :dead
     nil
   end
 
@@ -171,10 +164,7 @@ class Thread
   def backtrace(start = 0, length = nil) = __fiber.backtrace(start, length)
   def backtrace_locations(start = 0, length = nil) = __fiber.backtrace_locations(start, length)
 
-  def to_s
-    state = __state
-    Primitive.describe_coroutine(self, @name, Primitive.thread_root_fiber(@task).__block, state == :sleep ? "sleep_timed" : state)
-  end
+  def to_s = Primitive.describe_coroutine(self, @name, Primitive.thread_root_fiber(@task).__block, __state)
   alias inspect to_s
 
   def __started? = !@task.nil?
@@ -239,6 +229,14 @@ def Primitive.finish_threads
     others.each { |thread| Primitive.failure_of { thread.__kill } }
     others.each { |thread| Primitive.failure_of { thread.__join(1) } }
   end
+end
+
+# How long `Thread#join` or a queue may wait.
+def Primitive.to_timeout(time)
+  raise TypeError, "no implicit conversion to float from string" if String === time
+  raise TypeError, "no implicit conversion to float from #{time}" if TrueClass === time || FalseClass === time
+
+  Primitive.to_float(time)
 end
 
 # A length of time in seconds, as an Integer or a Float.

@@ -2,9 +2,10 @@
 
 use crate::name::is_identifier;
 use crate::recursion::recursive;
+use std::cell::Cell;
 use truby_runtime::convert::Exact;
 use truby_runtime::value::key;
-use truby_runtime::{Array, Body, Class, Cx, Method, Result, Symbol, Value, Visibility, primitive, sym};
+use truby_runtime::{Array, Body, Class, Cx, Method, Result, Symbol, Value, Visibility, primitive, sym, vm};
 
 /// A subclass whose `inherited` hook has not run.
 #[primitive("Primitive.bare_subclass")]
@@ -78,14 +79,22 @@ fn class_path(class: Exact<Class>) -> String {
     class.0.to_string()
 }
 
+#[derive(Default)]
+struct CyclesMet(Cell<u64>);
+
 /// The `hash` of `owner`, from `kind` and from members that may contain `owner`.
 #[primitive("Primitive.hash_members")]
 fn hash_members(cx: Cx, owner: Value, kind: Value, members: &[Value]) -> Result {
     let seed = key::identity_code(kind);
     let known = members.iter().try_fold(seed, |code, &member| Some(key::combine(code, key::known_code(member)?)));
+    // Equal values can enter a cycle at different depths, so one that reaches a cycle is hashed by its kind alone.
     let ask = |is_recursive: bool| {
+        let cycles = &vm().state::<CyclesMet>().0;
+        let before = cycles.get();
+        cycles.set(before + u64::from(is_recursive));
         let mut members = members.iter().take_while(|_| !is_recursive);
-        members.try_fold(seed, |code, &member| Ok(key::combine(code, key::code(cx, member)?)))
+        let code = members.try_fold(seed, |code, &member| Ok(key::combine(code, key::code(cx, member)?)))?;
+        Ok(if cycles.get() == before { code } else { seed })
     };
     known.map_or_else(|| recursive(sym!("hash"), owner, Value::NIL, ask), Ok).map(key::hash_of_code)
 }
@@ -94,4 +103,10 @@ fn hash_members(cx: Cx, owner: Value, kind: Value, members: &[Value]) -> Result 
 #[primitive("Kernel#__has_core?")]
 fn has_core(this: Value, name: Exact<Symbol>) -> bool {
     this.class_id().find_method(name.0).is_some_and(Method::is_core)
+}
+
+/// Has the core's calls of `name` on instances of `class` always reach the method that they would now.
+#[primitive("Primitive.keep_pristine")]
+fn keep_pristine(class: Exact<Class>, name: Exact<Symbol>) {
+    class.0.pristine.write(class.0).extend(class.0.find_method(name.0).map(|method| (name.0, method)));
 }

@@ -153,6 +153,7 @@ intrinsics! {
         PublicSend ["Kernel#public_send"] Any;
         CallProc ["Proc#call", "Proc#[]", "Proc#yield", "Proc#==="] Of(Kind::Proc);
         Lambda ["Kernel#lambda", "Kernel.lambda"] Any;
+        IsLambda ["Proc#lambda?"] Of(Kind::Proc);
         CallMethod ["Method#call", "Method#[]", "Method#==="] Of(Kind::Object);
         InstanceExec ["BasicObject#instance_exec"] Any;
         InstanceEval ["BasicObject#instance_eval"] Any;

@@ -64,7 +64,7 @@ module Enumerable
   def chunk(&block)
     return enum_for(:chunk) { __size } unless block
 
-    Enumerator.new(-> { __size }) do |yielder|
+    Enumerator.new do |yielder|
       key = group = nil
       __each_element do |element|
         next_key = block.call(element)

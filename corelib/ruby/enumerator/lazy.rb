@@ -82,7 +82,7 @@ class Enumerator
         next if left == 0
 
         each(*arguments) do |*values|
-          out.call(*values)
+          out.call(values.__as_element)
           break if (left -= 1) == 0
         end
       end
@@ -91,7 +91,7 @@ class Enumerator
     def take_while(&block)
       __need_block(:take_while, block)
       __stage(:take_while) do |*arguments, &out|
-        each(*arguments) { |*values| yield(*values) ? out.call(*values) : break }
+        each(*arguments) { |*values| yield(*values) ? out.call(values.__as_element) : break }
       end
     end
 
@@ -101,7 +101,7 @@ class Enumerator
 
       __stage(:drop, [count], proc { (total = size) && (total < limit ? 0 : total - limit) }) do |*arguments, &out|
         left = limit
-        each(*arguments) { |*values| left > 0 ? left -= 1 : out.call(*values) }
+        each(*arguments) { |*values| left > 0 ? left -= 1 : out.call(values.__as_element) }
       end
     end
 
@@ -109,7 +109,7 @@ class Enumerator
       __need_block(:drop_while, block)
       __stage(:drop_while) do |*arguments, &out|
         dropping = true
-        each(*arguments) { |*values| out.call(*values) unless (dropping &&= yield(*values)) }
+        each(*arguments) { |*values| out.call(values.__as_element) unless (dropping &&= yield(*values)) }
       end
     end
 
@@ -206,3 +206,4 @@ class Enumerator
     end
   end
 end
+Primitive.keep_pristine(Enumerator::Lazy, :enum_for)

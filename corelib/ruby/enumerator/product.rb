@@ -22,11 +22,11 @@ class Enumerator
 
         size
       end
-      sizes.inject(1, :*) if sizes.all? { |size| Integer === size || Float === size }
+      sizes.inject(1, :*) if sizes.all? { |size| Integer === size || (Float === size && size.infinite?) }
     end
 
     def rewind
-      __parts.reverse_each { |part| part.rewind if Primitive.responds?(part, :rewind) }
+      __parts.each { |part| part.rewind if Primitive.responds?(part, :rewind) }
       __set_parts(@parts)
     end
 

@@ -15,6 +15,7 @@ class Range
 
   def include?(value)
     return __cover?(value) if Numeric === @begin || Numeric === @end || __linear?(@begin) || __linear?(@end)
+    return true if @begin.nil? && @end.nil? && (Numeric === value || Time === value)
     raise TypeError, "cannot determine inclusion in beginless/endless ranges" if @begin.nil? || @end.nil?
     return __include_string?(value) if String === @begin && String === @end
 
@@ -38,7 +39,7 @@ class Range
   end
 
   def bsearch(&block)
-    return enum_for(:bsearch) unless block
+    return enum_for(:bsearch) if !block && (Numeric === @begin || Numeric === @end)
 
     first = @begin
     last = @end

@@ -114,9 +114,7 @@ class Range
     raise RangeError, "cannot get the maximum of endless range" if @end.nil?
     return __greatest if absent && !block_given? && (!@exclude_end || Numeric === @end)
 
-    if Integer === @end && (Integer === @begin || @begin.nil?) && !block_given? && !count.nil?
-      return __first_sorted(count) { reverse_each }
-    end
+    return __greatest_few(count) if !absent && !block_given? && (Integer === @end || @begin.nil?)
     raise RangeError, "cannot get the maximum of beginless range with custom comparison method" if @begin.nil?
 
     absent ? super() : super(count)
@@ -137,6 +135,13 @@ class Range
     raise TypeError, "cannot exclude end value with non Integer begin value" unless Integer === @begin || @begin.nil?
 
     @end - 1
+  end
+
+  def __greatest_few(count)
+    count = Primitive.to_long(count)
+    raise ArgumentError, "negative array size (or size too big)" if count < 0
+
+    reverse_each.first(count)
   end
 
   def __each_successor(&block)
@@ -169,7 +174,7 @@ class Range
     __cannot_iterate(@end) if @end.nil?
     return Integer === @end ? Float::INFINITY : __cannot_iterate(@end) if @begin.nil?
 
-    __cannot_iterate(@end) if Integer === @begin && !(Numeric === @end)
+    __cannot_iterate(@end) if Integer === @begin ? !(Numeric === @end) : !Primitive.responds?(@begin, :succ)
     __size_of_integers
   end
 

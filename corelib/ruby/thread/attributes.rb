@@ -53,7 +53,6 @@ class Thread
   def thread_variables = __variables.keys
 
   def thread_variable_set(key, value)
-    Primitive.check_frozen(self)
     __store(__variables, Primitive.to_sym(key), value)
   end
 
@@ -64,7 +63,7 @@ class Thread
   end
 
   def __store(table, key, value)
-    Primitive.check_frozen(self)
+    Kernel.raise FrozenError.new("can't modify frozen thread locals", receiver: self) if frozen?
     value.nil? ? table.delete(key) : table[key] = value
     value
   end

@@ -46,10 +46,8 @@ class Thread
 
     def __timeout(timeout, non_block)
       raise ArgumentError, "can't set a timeout if non_block is enabled" if non_block
-      raise TypeError, "no implicit conversion to float from string" if String === timeout
-      raise TypeError, "no implicit conversion to float from #{timeout}" if timeout == true || timeout == false
 
-      Primitive.to_float(timeout)
+      Primitive.to_timeout(timeout)
     end
   end
 

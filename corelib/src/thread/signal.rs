@@ -38,8 +38,9 @@ pub fn is_in_trap() -> bool {
     IN_TRAP.load(SeqCst)
 }
 
-/// A forked process has been sent nothing yet.
+/// A forked process has been sent nothing yet, and may never return from the trap that forked it.
 pub fn forget() {
+    IN_TRAP.store(false, SeqCst);
     COUNTS.iter().for_each(|count| count.store(0, SeqCst));
 }
 

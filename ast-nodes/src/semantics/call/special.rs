@@ -31,6 +31,7 @@ pub enum Form {
     Send,
     PublicSend,
     CallProc,
+    IsLambda,
     Lambda,
     /// A Hash literal whose keys are symbols, written as a call with keywords.
     NewHash,
@@ -71,6 +72,7 @@ enum Action {
         class: ClassId,
     },
     CallProc(BlockCall),
+    IsLambda(Cache<bool>),
     /// By the block's key: its code, if that is written for `lambda`.
     Lambda {
         blocks: Cache<Option<&'static Code>>,
@@ -132,6 +134,7 @@ impl Special {
             }
             Form::CallProc => Action::CallProc(BlockCall::default()),
             Form::Lambda if takes(0) => Action::Lambda { blocks: Cache::default(), no_block: BranchProfile::default() },
+            Form::IsLambda if takes(0) => Action::IsLambda(Cache::default()),
             Form::CallMethod => Action::CallMethod(ByMethod::default()),
             Form::InstanceExec => instance_exec(false),
             Form::InstanceEval if takes(0) => instance_exec(true),
@@ -213,6 +216,10 @@ impl Special {
                     true => fallback(m),
                     false => m.select(blocks, FEW, Probe::Proc(actuals.block), written_for_lambda, hit, fallback),
                 })
+            }
+            Action::IsLambda(ref blocks) => {
+                let make = |key| Entry::lasting(key, key & 1 == 1);
+                m.select(blocks, FEW, Probe::Proc(receiver), make, |m, &answer| m.give_constant(answer), fallback)
             }
             Action::CallMethod(ref methods) => {
                 let (method, receiver) =
