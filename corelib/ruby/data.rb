@@ -68,24 +68,27 @@ class Data
   end
 
   def initialize(*values, **keywords)
-    return __initialize_by_keywords(**keywords) if values.empty?
-    return __fill_from_hash(values[0]) if values.size == 1 && Hash === values[0] && keywords.empty?
-
-    raise ArgumentError, "wrong number of arguments (given #{values.size}, expected 0)"
+    if values.empty?
+      __initialize_by_keywords(**keywords)
+    elsif values.size == 1 && Hash === values[0] && keywords.empty?
+      __fill_from_hash(values[0])
+    else
+      Kernel.raise ArgumentError, "wrong number of arguments (given #{values.size}, expected 0)"
+    end
   end
 
   def initialize_copy(other)
     return self if Primitive.same?(self, other)
 
     Primitive.check_frozen(self)
-    raise TypeError, "initialize_copy should take same class object" unless __same_class?(other)
+    Kernel.raise TypeError, "initialize_copy should take same class object" unless __same_class?(other)
 
     __fill(other.__values)
     __freeze
   end
 
   def with(*values, **changes)
-    raise ArgumentError, "wrong number of arguments (given #{values.size}, expected 0)" unless values.empty?
+    Kernel.raise ArgumentError, "wrong number of arguments (given #{values.size}, expected 0)" unless values.empty?
 
     changes.empty? ? self : __with_by_keywords(**changes)
   end
@@ -112,7 +115,7 @@ class Data
   def __initialize_some(values, &)
     count = __member_count
     if values.size > count
-      raise ArgumentError, "wrong number of arguments (given #{values.size}, expected #{count == 0 ? 0 : "0..#{count}"})"
+      Kernel.raise ArgumentError, "wrong number of arguments (given #{values.size}, expected #{count == 0 ? 0 : "0..#{count}"})"
     end
 
     __send__(:initialize, **__class.__members.first(values.size).zip(values).to_h, &)
@@ -147,6 +150,6 @@ class Data
   end
 
   def __refuse_keywords(problem, keys)
-    raise ArgumentError, "#{problem} keyword#{"s" if keys.size > 1}: #{keys.map(&:inspect).join(", ")}"
+    Kernel.raise ArgumentError, "#{problem} keyword#{"s" if keys.size > 1}: #{keys.map(&:inspect).join(", ")}"
   end
 end

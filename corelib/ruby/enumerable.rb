@@ -7,7 +7,7 @@ module Enumerable
     result = []
     each(*arguments, **options) do |*values|
       result << values.__as_element
-      nil
+      next
     end
     result
   end
@@ -31,9 +31,13 @@ module Enumerable
     return __map_pairs(&block) if Hash === self && block.lambda? && block.arity == 2
 
     result = []
-    each do |*values|
-      result << yield(*values)
-      nil
+    if __yields_singly?
+      each { |element| result << yield(element) }
+    else
+      each do |*values|
+        result << yield(*values)
+        next
+      end
     end
     result
   end
@@ -47,7 +51,7 @@ module Enumerable
       mapped = yield(*values)
       list = Array === mapped ? mapped : Primitive.try_convert(mapped, Array, :to_ary)
       list ? result.concat(list) : result << mapped
-      nil
+      next
     end
     result
   end
@@ -121,9 +125,10 @@ module Enumerable
 
   alias __to_a to_a
 
-  def __each_element
-    each { |*values| yield values.__as_element }
-  end
+  # Whether `each` is known to yield one value at a time.
+  def __yields_singly? = false
+
+  def __each_element(&block) = __yields_singly? ? each(&block) : each { |*values| yield values.__as_element }
 
   def __size = Primitive.responds?(self, :size) ? size : nil
 
@@ -141,7 +146,7 @@ class Array
   # The element that these values stand for when they are yielded together.
   def __as_element = size > 1 ? self : self[0]
 
-  def __each_element(&) = __has_core?(:each) ? each(&) : super
+  def __yields_singly? = __has_core?(:each)
 end
 
 class Hash
@@ -152,7 +157,7 @@ class Hash
     result
   end
 
-  def __each_element(&) = __has_core?(:each) ? each(&) : super
+  def __yields_singly? = __has_core?(:each)
 end
 
 # An argument of `zip` that is not an Array. It is asked for each index once, in order.

@@ -172,7 +172,7 @@ class Enumerator
   class Producer
     def each
       value = @initial.empty? ? @block.call : @initial[0]
-      while true # rubocop:disable Lint/LiteralAsCondition
+      while true
         yield value
         value = @block.call(value)
       end

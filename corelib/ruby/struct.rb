@@ -47,16 +47,18 @@ class Struct
 
   # A call site that passes only keywords goes straight to `__initialize_by_keywords`.
   def initialize(*values, **keywords)
-    return __initialize_in_order(values) if keywords.empty?
-
-    values.empty? ? __initialize_by_keywords(**keywords) : __initialize_in_order(values << keywords)
+    if keywords.empty?
+      __initialize_in_order(values)
+    else
+      values.empty? ? __initialize_by_keywords(**keywords) : __initialize_in_order(values << keywords)
+    end
   end
 
   def initialize_copy(other)
     return self if Primitive.same?(self, other)
 
     Primitive.check_frozen(self)
-    raise TypeError, "initialize_copy should take same class object" unless __same_class?(other)
+    Kernel.raise TypeError, "initialize_copy should take same class object" unless __same_class?(other)
 
     __fill(other.__values)
     self
@@ -120,7 +122,7 @@ class Struct
   def __same_class?(other) = Struct === other && Primitive.same?(__class, other.__class)
 
   def __initialize_in_order(values)
-    raise ArgumentError, "struct size differs" if values.size > __member_count
+    Kernel.raise ArgumentError, "struct size differs" if values.size > __member_count
 
     __fill(values)
   end
@@ -129,7 +131,7 @@ class Struct
     return __fill(values) if values.empty?
     return __fill_from_hash(values[0]) if values.size == 1 && Hash === values[0]
 
-    raise ArgumentError, "wrong number of arguments (given #{values.size}, expected 0)"
+    Kernel.raise ArgumentError, "wrong number of arguments (given #{values.size}, expected 0)"
   end
 
   def __initialize_by_keywords(**keywords)
@@ -158,7 +160,7 @@ class Struct
       index = Primitive::Members.index_of(self, key)
       index ? __put(index, value) : unknown << key
     end
-    raise ArgumentError, "unknown keywords: #{unknown.join(", ")}" unless unknown.empty?
+    Kernel.raise ArgumentError, "unknown keywords: #{unknown.join(", ")}" unless unknown.empty?
   end
 
   def __index(key)
@@ -168,9 +170,9 @@ class Struct
   end
 
   def __no_member(key)
-    raise NameError.new("no member '#{key}' in struct", key, receiver: self) if Symbol === key || String === key
+    Kernel.raise NameError.new("no member '#{key}' in struct", key, receiver: self) if Symbol === key || String === key
 
     index = Primitive.to_long(key)
-    raise IndexError, "offset #{index} too #{index < 0 ? "small" : "large"} for struct(size:#{__member_count})"
+    Kernel.raise IndexError, "offset #{index} too #{index < 0 ? "small" : "large"} for struct(size:#{__member_count})"
   end
 end

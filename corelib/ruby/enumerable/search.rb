@@ -103,7 +103,7 @@ module Enumerable
     each do |*values|
       mapped = yield(*values)
       result << mapped if mapped
-      nil
+      next
     end
     result
   end
@@ -123,7 +123,7 @@ module Enumerable
       element = values.__as_element
       key = block_given? ? yield(*values) : element
       seen[key] = element unless seen.key?(key)
-      nil
+      next
     end
     seen.values
   end
@@ -131,7 +131,7 @@ module Enumerable
   def first(count = (absent = true))
     return __take(count) unless absent
 
-    __each_element { |element| return element } # rubocop:disable Lint/UnreachableLoop
+    __each_element { |element| return element }
     nil
   end
 
@@ -158,7 +158,7 @@ module Enumerable
       return result unless yield(*values)
 
       result << values.__as_element
-      nil
+      next
     end
     result
   end

@@ -67,7 +67,7 @@ class Enumerator
     end
 
     def __term(index) = @begin + (@step * index)
-    def __each_element(&) = __has_core?(:each) ? each(&) : super
+    def __yields_singly? = __has_core?(:each)
   end
 end
 Primitive.expect_fields(Enumerator::ArithmeticSequence, 10)

@@ -1,7 +1,7 @@
 class Enumerator
   # Several collections, one after another.
   class Chain < Enumerator
-    def initialize(*enumerables)
+    def initialize(*enumerables) # rubocop:disable Lint/MissingSuper
       __set_parts(enumerables)
     end
 
@@ -29,8 +29,6 @@ class Enumerator
       __parts.first(@reached).reverse_each { |part| part.rewind if Primitive.responds?(part, :rewind) }
       __set_parts(@parts)
     end
-
-    def inspect = super
 
     def __set_parts(parts)
       @parts = parts

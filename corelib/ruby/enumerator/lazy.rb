@@ -3,7 +3,7 @@ class Enumerator
   class Lazy < Enumerator
     def self.__over(source) = __new_instance.__set_stage(source, :each, proc { source.__size }, [source])
 
-    def initialize(source, size = nil, &block)
+    def initialize(source, size = nil, &block) # rubocop:disable Lint/MissingSuper
       raise ArgumentError, "tried to call lazy new without a block" unless block
 
       generator = Generator.new do |yielder, *arguments|
@@ -14,7 +14,6 @@ class Enumerator
 
     alias force to_a
 
-    def first(...) = super
     def lazy = self
     def eager = Enumerator.__new_instance.__set_call(self, :each, [], nil, proc { size })
 

@@ -1,13 +1,11 @@
 class Enumerator
   # Every way to take one element from each of several collections.
   class Product < Enumerator
-    def initialize(*enumerables, **options)
+    def initialize(*enumerables, **options) # rubocop:disable Lint/MissingSuper
       raise ArgumentError, "unknown keywords: #{options.keys.map(&:inspect).join(", ")}" unless options.empty?
 
       __set_parts(enumerables)
     end
-
-    def initialize_copy(other) = super
 
     def each(&block)
       __extend_row([], &block) if block
@@ -29,8 +27,6 @@ class Enumerator
       __parts.each { |part| part.rewind if Primitive.responds?(part, :rewind) }
       __set_parts(@parts)
     end
-
-    def inspect = super
 
     def __set_parts(parts)
       @parts = parts

@@ -17,6 +17,9 @@ class IO
   def __wait(events, timeout)
     timeout = Primitive.to_interval(timeout) unless timeout.nil?
     fd = __fd
+    scheduler = Fiber.current_scheduler
+    return scheduler.io_wait(self, events, timeout) || nil if scheduler
+
     (@waiters ||= []) << Thread.current
     begin
       ready = Primitive.wait_io(fd, events, timeout)

@@ -124,7 +124,7 @@ class Range
 
   alias __size_of_integers size
 
-  def __each_element(&) = __has_core?(:each) ? each(&) : super
+  def __yields_singly? = __has_core?(:each)
 
   def __greatest
     order = @begin.nil? ? -1 : Primitive.compare(@begin, @end)
@@ -152,7 +152,7 @@ class Range
     elsif last.nil?
       __cannot_iterate(value) unless Primitive.responds?(value, :succ)
       value = value.dup if String === value
-      while true # rubocop:disable Lint/LiteralAsCondition
+      while true
         following = value.succ if String === value
         yield value
         value = following || value.succ
