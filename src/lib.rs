@@ -1,3 +1,4 @@
-//! The parts of the `truby` command that need no running Ruby.
+//! The options of the `truby` command, and the tiers that they control.
 
 pub mod options;
+pub mod tiers;

@@ -2,7 +2,6 @@
 
 mod program;
 mod settings;
-mod tiers;
 
 use std::process::ExitCode;
 use truby_stdlib as _;

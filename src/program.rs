@@ -1,6 +1,7 @@
 //! Starting the machine, and finding, parsing and running the main script.
 
-use crate::{settings, tiers};
+use crate::settings;
+use truby::tiers;
 use std::cell::Cell;
 use std::io::Read;
 use std::os::unix::ffi::OsStrExt;

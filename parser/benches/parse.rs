@@ -21,6 +21,7 @@ fn main() {
         read_slot: |_, _, _| unreachable!("no code runs"),
         reify_all: |_| {},
         invalidate: |_, _| {},
+        tracing_changed: |_| {},
     });
     let source = Box::leak(Box::new(Source { path: "bench.rb".into(), absolute_path: None, is_core: false }));
     let options = Options {

@@ -157,7 +157,8 @@ impl Evaluator {
             return object.fields[word - first_word(object.layout)];
         }
         let fixed = if region == Region::Fixed { self.as_constant(object) } else { self.frozen_constant(object) };
-        if let Some(constant) = fixed {
+        // On a path that cannot run, the constant may be anything.
+        if let Some(constant) = fixed.filter(|constant| constant.is_pointer()) {
             return self.known(raw::word(constant, word));
         }
         let object = self.tagged(object);

@@ -3,7 +3,7 @@
 use super::queue::Finished;
 use std::cell::RefCell;
 use std::time::Instant;
-use truby::options::JitOptions;
+use crate::options::JitOptions;
 use truby_codegen::{CodeRegion, Compiled, Stubs};
 use truby_deopt::registry;
 use truby_ir::Graph;
@@ -90,7 +90,7 @@ impl Backend {
         let (runtime, stubs) = (self.runtime, self.stubs);
         move || {
             let start = Instant::now();
-            let result = truby_codegen::compile(graph, &runtime, &stubs);
+            let result = super::contain(|| truby_codegen::compile(graph, &runtime, &stubs));
             Finished { id, result, time: start.elapsed() }
         }
     }

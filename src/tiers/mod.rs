@@ -13,8 +13,7 @@ use report::Statistics;
 use std::cell::Cell;
 use std::rc::Rc;
 use std::time::Instant;
-use truby::options::{JitMode, JitOptions, TraceFormat};
-use truby_codegen::Compiled;
+use crate::options::{JitMode, JitOptions, TraceFormat};
 use truby_deopt::{Installed, registry, trace};
 use truby_partial_eval::Settings;
 use truby_runtime::fork::ForkHandlers;
@@ -71,6 +70,20 @@ pub fn start(options: &JitOptions) {
     }
 }
 
+/// Throws all compiled code away and compiles `code`, as the benchmark of compile latency does.
+pub fn compile_afresh(code: &'static truby_runtime::Code) {
+    registry().discard(&registry().ids());
+    jit().compile(Root::Code(code));
+}
+
+/// Turns a panic of the compiler into an error, since the program can go on without it.
+fn contain<T>(work: impl FnOnce() -> Result<T, String>) -> Result<T, String> {
+    std::panic::catch_unwind(std::panic::AssertUnwindSafe(work)).unwrap_or_else(|panic| {
+        let text = panic.downcast_ref::<String>().map(String::as_str).or(panic.downcast_ref::<&str>().copied());
+        Err(text.unwrap_or("a panic").to_string())
+    })
+}
+
 /// Writes the reports that the options ask for at exit.
 pub fn finish() {
     registry().tracer.summarize();
@@ -92,26 +105,35 @@ impl Jit {
         if vm().is_tracing.get() {
             policy::postpone(root, self.options());
         } else if policy::is_hot(root, self.options()) {
-            let backend =
-                self.backend.get_or_init(|| Backend::new(self.options(), |root| policy::rewarm(root, jit().options())));
-            if let Some(backend) = backend.as_ref().filter(|_| policy::may_compile(root, self.options())) {
-                self.compile(root, backend);
-            }
+            self.compile(root);
         }
     }
 
-    fn compile(&'static self, root: Root, backend: &Backend) {
+    fn compile(&'static self, root: Root) {
+        let discarded = |root| policy::rewarm(root, jit().options());
+        let backend = self.backend.get_or_init(|| Backend::new(self.options(), discarded));
+        let Some(backend) = backend.as_ref().filter(|_| policy::may_compile(root, self.options())) else { return };
         let (options, id, start) = (self.options(), self.next_id.replace(self.next_id.get() + 1), Instant::now());
         backend.free_unused();
         let explains = options.trace_deopt.is_some() || options.trace_compile;
         let settings = Settings { forces_exits: options.stress_deopt, explains };
-        let compilation = truby_partial_eval::evaluate(id, root, settings);
+        let compilation = match contain(|| Ok(truby_partial_eval::evaluate(id, root, settings))) {
+            Ok(compilation) => compilation,
+            Err(problem) => return self.fail(root, &problem),
+        };
         self.statistics.evaluation.update(|time| time + start.elapsed());
         report::evaluated(options, root, &compilation);
         policy::compiling(root, &compilation.inlined, options);
         registry().announce(Rc::new(compilation.description));
         let job = backend.job(id, compilation.graph);
         if options.mode() == JitMode::On { self.queue.submit(job) } else { self.install(job()) }
+    }
+
+    /// Leaves `root` to the interpreter. In the modes that are for testing the compiler, its failure is fatal.
+    fn fail(&self, root: Root, problem: &str) {
+        assert!(self.options().mode() == JitMode::On && !cfg!(debug_assertions), "the compiler failed: {problem}");
+        root.tier().due.set(u32::MAX);
+        self.statistics.failed(root, problem);
     }
 
     fn install_finished(&self) {
@@ -123,14 +145,16 @@ impl Jit {
         let (Some(description), Some(Some(backend))) = (registry().description(finished.id), self.backend.get()) else {
             return;
         };
-        let placed =
-            finished.result.and_then(|code| Ok((backend.place(&code).ok_or("the code region is full")?, code)));
-        let (address, code): (usize, Compiled) = match placed {
-            Ok(placed) => placed,
+        let code = match finished.result {
+            Ok(code) => code,
             Err(problem) => {
-                self.statistics.failed(description.root, &problem);
-                return registry().discard(&[finished.id]);
+                registry().discard(&[finished.id]);
+                return self.fail(description.root, &problem);
             }
+        };
+        let Some(address) = backend.place(&code) else {
+            // What is still hot comes back, and what was only hot once does not.
+            return truby_deopt::invalidate(&registry().ids(), "the memory for machine code was full");
         };
         self.statistics.installed(description.root);
         report::installed(self.options(), description.root, address, &code);

@@ -1,6 +1,6 @@
 //! When to compile, and when to compile again.
 
-use truby::options::{JitMode, JitOptions};
+use crate::options::{JitMode, JitOptions};
 use truby_runtime::backtrace::Subject;
 use truby_runtime::code::Tier;
 use truby_runtime::{Code, frame};

@@ -3,7 +3,7 @@
 use std::cell::{Cell, RefCell};
 use std::io::Write;
 use std::time::Duration;
-use truby::options::JitOptions;
+use crate::options::JitOptions;
 use truby_codegen::Compiled;
 use truby_deopt::registry;
 use truby_partial_eval::Compilation;
