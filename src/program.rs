@@ -1,13 +1,13 @@
 //! Starting the machine, and finding, parsing and running the main script.
 
 use crate::settings;
-use truby::tiers;
 use std::cell::Cell;
 use std::io::Read;
 use std::os::unix::ffi::OsStrExt;
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 use truby::options::{OptionError, Options, Script};
+use truby::tiers;
 use truby_corelib::encoding::{self, Charset};
 use truby_corelib::language::binding::{self, Binding};
 use truby_corelib::language::source::{self, Text};

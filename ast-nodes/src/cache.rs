@@ -9,7 +9,7 @@ use truby_runtime::Assumption;
 /// The key of an entry that needs no test.
 pub const ANY: u64 = u64::MAX;
 /// A cache that has made this many entries makes no more, which bounds the cost of a program that keeps redefining.
-const MOST_REWRITES: u8 = 100;
+const MOST_REWRITES: u16 = 1000;
 
 pub struct Entry<E: 'static> {
     pub key: u64,
@@ -50,7 +50,7 @@ impl<E> Entry<E> {
 
 pub struct Cache<E: 'static> {
     first: Cell<Option<&'static Entry<E>>>,
-    rewrites: Cell<u8>,
+    rewrites: Cell<u16>,
     /// How often the interpreter took the generic path.
     pub generic_count: Cell<u32>,
 }

@@ -4,8 +4,6 @@ class TracePoint
 
   class << self
     def new(*events, &block)
-      raise ArgumentError, "must be called with a block" unless block
-
       __new_instance.__observe(events.map { |event| Primitive.convert(event, Symbol, :to_sym) }, block)
     end
 
@@ -27,7 +25,7 @@ class TracePoint
   end
 
   def enable(target: nil, target_line: nil, target_thread: block_given? && !target ? Thread.current : nil)
-    raise ArgumentError, "can't nest" if @enabled && (target || @target)
+    raise ArgumentError, "can't nest-enable a targeting TracePoint" if @enabled && (target || @target)
 
     __aim(target, target_line)
     @thread = target_thread
@@ -84,7 +82,7 @@ class TracePoint
 
   def __observe(events, block)
     @events = events.flat_map { |event| __expand(event) }
-    @block = block
+    @block = block or raise ArgumentError, "must be called with a block"
     @enabled = false
     self
   end
@@ -103,8 +101,8 @@ class TracePoint
     case event
     when :a_call then %i[call b_call c_call]
     when :a_return then %i[return b_return c_return]
-    when :line, :class, :end, :call, :return, :c_call, :c_return, :b_call, :b_return, :raise, :rescue then [event]
-    when :script_compiled, :thread_begin, :thread_end, :fiber_switch
+    when :line, :class, :end, :call, :return, :c_call, :c_return, :b_call, :b_return, :raise, :rescue, :script_compiled then [event]
+    when :thread_begin, :thread_end, :fiber_switch
       raise NotImplementedError, "truby does not report the event #{event}"
     else raise ArgumentError, "unknown event: #{event}"
     end
@@ -116,6 +114,11 @@ class TracePoint
 
     @target = target && (Primitive.code_of_callable(target) or raise ArgumentError, "specified target is not supported")
     @target_line = line && Primitive.to_int(line)
+    return unless @target
+
+    first, last, is_block = Primitive.extent_of(@target)
+    has_event = @events.empty? || @events.intersect?(is_block ? %i[line b_call b_return] : %i[line call return b_call b_return])
+    raise ArgumentError, "can not enable any hooks" unless has_event && (!line || @target_line.between?(first, last))
   end
 
   def __switch(enabled)

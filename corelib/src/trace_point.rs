@@ -2,17 +2,16 @@
 
 use crate::language::binding::Binding;
 use truby_runtime::convert::Exact;
-use truby_runtime::{Code, Cx, Env, Gc, Method, Proc, Result, Symbol, Value, builtin, env, primitive, sym, trace};
+use truby_runtime::{Code, Cx, Env, Gc, Method, Proc, Result, Value, builtin, env, primitive, sym, trace};
 
 #[primitive("Primitive.set_tracing")]
 fn set_tracing(_: Cx, enabled: bool) {
     trace::set_enabled(enabled);
 }
 
-/// For the events that the core itself raises.
-#[primitive("Primitive.report_event")]
-fn report_event(cx: Cx, event: Symbol, value: Value) -> Result<()> {
-    if truby_runtime::vm().is_tracing.get() { cx.report_event(event, value, None) } else { Ok(()) }
+#[primitive("Primitive.report_rescue")]
+fn report_rescue(cx: Cx, exception: Value) -> Result<()> {
+    cx.report(sym!("rescue"), exception)
 }
 
 #[primitive("Primitive.binding_at")]
@@ -36,4 +35,10 @@ fn code_of_callable(callable: Value) -> Option<Value> {
 #[primitive("Primitive.runs_inside?")]
 fn runs_inside(Exact(env): Exact<Env>, target: Gc<&'static Code>) -> bool {
     env.code().nesting().any(|code| std::ptr::eq(code.outline, target.outline))
+}
+
+/// The first and last lines of the code, and whether it is a block.
+#[primitive("Primitive.extent_of")]
+fn extent_of(code: Gc<&'static Code>) -> truby_runtime::Array {
+    [Value::from(code.line), code.end_line.into(), code.parent.get().is_some().into()].into_iter().collect()
 }

@@ -8,6 +8,7 @@ use std::cell::{Cell, OnceCell, RefCell};
 use std::collections::BTreeMap;
 use std::ops::Range;
 use std::rc::Rc;
+use std::time::Instant;
 use truby_ir::abi::Site;
 use truby_runtime::gc::{self, Roots, Tracer};
 use truby_runtime::{Assumption, Value, vm};
@@ -31,6 +32,8 @@ pub struct Installed {
     pub sites: Vec<Site>,
     /// How many more exits it may take before it is compiled anew.
     pub exits_left: Cell<u32>,
+    /// When it will have saved more time than it took to compile.
+    pub pays_off: Instant,
 }
 
 impl Installed {
@@ -47,8 +50,8 @@ pub struct Backend {
     /// The return address of the outermost compiled frame.
     pub enter_return: usize,
     pub divert: usize,
-    /// Told when a root has lost its code.
-    pub discarded: fn(Root),
+    /// Told when a root has lost its code, and whether that had paid off.
+    pub discarded: fn(Root, bool),
 }
 
 #[derive(Default)]
@@ -139,7 +142,8 @@ impl Registry {
             description.root.tier().entry.set(vm().interpret_stub.get());
             self.discarded.borrow_mut().extend(address);
             was_installed |= address.is_some();
-            (self.backend().discarded)(description.root);
+            let has_paid_off = address.is_some_and(|address| self.at(address + 1).pays_off <= Instant::now());
+            (self.backend().discarded)(description.root, has_paid_off);
         }
         if was_installed {
             activation::divert_discarded();

@@ -126,7 +126,12 @@ impl Tracer {
     pub(crate) fn invalidated(&self, root: Root, cause: &str) {
         self.counters.invalidations.update(|count| count + 1);
         if self.format.get().is_some() {
-            self.report(Reason::Invalidation, cause.into(), &[(root.code(), root.line())], program_place());
+            let hosts = std::iter::successors(Some(root.code()), |code| {
+                code.host.or(code.parent.get().filter(|_| code.source.is_core))
+            });
+            let frames: Vec<_> =
+                [(root.code(), root.line())].into_iter().chain(hosts.skip(1).map(|host| (host, host.line))).collect();
+            self.report(Reason::Invalidation, cause.into(), &frames, program_place());
         }
     }
 

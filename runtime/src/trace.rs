@@ -10,6 +10,12 @@ pub fn set_enabled(enabled: bool) {
 }
 
 impl Cx {
+    /// Reports an event in the program's innermost frame, if tracing is on.
+    #[inline]
+    pub fn report(self, event: Symbol, value: Value) -> Result<()> {
+        if vm().is_tracing.get() { self.report_event(event, value, None) } else { Ok(()) }
+    }
+
     /// Reports an event in the program's innermost frame. `method` and `receiver` are given for a call of the core.
     #[cold]
     pub fn report_event(self, event: Symbol, value: Value, core_call: Option<(crate::Method, Value)>) -> Result<()> {

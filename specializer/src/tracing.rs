@@ -34,15 +34,11 @@ fn is_reported(code: &Code) -> bool {
     !code.source.is_core && code.symbol.is_none()
 }
 
-fn report(event: Symbol, value: Value) -> Result<()> {
-    if vm().is_tracing.get() { Cx::assume().report_event(event, value, None) } else { Ok(()) }
-}
-
 pub(crate) fn traced(frame: &Frame, node: Tree) -> Result {
     let m = &mut Interpreter::on(frame);
     if node.starts_line.get() {
         frame.line.set(node.line);
-        report(sym!("line"), Value::NIL)?;
+        Cx::assume().report(sym!("line"), Value::NIL)?;
     }
     let Kind::Call(call) = &node.kind else { return rewrite::run_generally(frame, node) };
     let (Callee::Method(name) | Callee::Function(name) | Callee::Variable(name)) = call.site.callee else {
@@ -61,7 +57,19 @@ pub(crate) fn traced(frame: &Frame, node: Tree) -> Result {
     };
     report(sym!("c_call"), Value::NIL)?;
     let values = truby_runtime::value::raw::assume::<truby_runtime::Array>(values).as_slice();
-    with_result(call::perform(m, call, receiver, values, block), |value| report(sym!("c_return"), value))
+    let outcome = with_result(call::perform(m, call, receiver, values, block), |value| report(sym!("c_return"), value));
+    // An exception starts where a call of the core ends in one that was not seen on its way up already.
+    match vm().pending.get() {
+        unwind::Pending::Raise(exception) if outcome.is_err() && method.is_some() && is_new(name, exception) => {
+            with_result(outcome, |_| Cx::assume().report(sym!("raise"), exception))
+        }
+        _ => outcome,
+    }
+}
+
+fn is_new(method: Symbol, exception: Value) -> bool {
+    thread_local!(static LATEST: std::cell::Cell<u64> = const { std::cell::Cell::new(0) });
+    LATEST.replace(exception.bits()) != exception.bits() || method == sym!("raise")
 }
 
 /// Calls `report` with the value of `outcome`, or with `nil` if that is unwinding.
@@ -86,7 +94,7 @@ fn events(frame: &Frame) -> Option<(Symbol, Symbol)> {
 
 #[cold]
 pub(crate) fn entered(frame: &Frame) -> Result<()> {
-    events(frame).map_or(Ok(()), |(event, _)| report(event, Value::NIL))
+    events(frame).map_or(Ok(()), |(event, _)| Cx::assume().report(event, Value::NIL))
 }
 
 /// Ends a frame with `outcome`.
@@ -98,7 +106,7 @@ pub(crate) fn leave(frame: &Frame, outcome: Result) -> Result {
         if outcome.is_ok() {
             frame.line.set(frame.env().code().end_line);
         }
-        with_result(outcome, |value| report(event, value))
+        with_result(outcome, |value| Cx::assume().report(event, value))
     }
     if vm().is_tracing.get() { left(frame, outcome) } else { outcome }
 }

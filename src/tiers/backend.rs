@@ -1,9 +1,9 @@
 //! The code region, and the routines of the runtime that compiled code is given.
 
 use super::queue::Finished;
+use crate::options::JitOptions;
 use std::cell::RefCell;
 use std::time::Instant;
-use crate::options::JitOptions;
 use truby_codegen::{CodeRegion, Compiled, Stubs};
 use truby_deopt::registry;
 use truby_ir::Graph;
@@ -60,7 +60,7 @@ extern "C" fn interpret(cell: usize, registers: &[u64; REGISTER_ARGUMENTS]) -> u
 
 impl Backend {
     /// `None` if the system gives no executable memory.
-    pub fn new(options: &JitOptions, discarded: fn(Root)) -> Option<Backend> {
+    pub fn new(options: &JitOptions, discarded: fn(Root, bool)) -> Option<Backend> {
         let runtime = Runtime {
             context: std::ptr::from_ref(vm()) as usize,
             poll_offset: vm::POLL_OFFSET as i32,

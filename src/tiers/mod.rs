@@ -6,6 +6,7 @@ mod queue;
 mod report;
 mod support;
 
+use crate::options::{JitMode, JitOptions, TraceFormat};
 use backend::Backend;
 use once_cell::unsync::OnceCell;
 use queue::Queue;
@@ -13,7 +14,6 @@ use report::Statistics;
 use std::cell::Cell;
 use std::rc::Rc;
 use std::time::Instant;
-use crate::options::{JitMode, JitOptions, TraceFormat};
 use truby_deopt::{Installed, registry, trace};
 use truby_partial_eval::Settings;
 use truby_runtime::fork::ForkHandlers;
@@ -110,7 +110,7 @@ impl Jit {
     }
 
     fn compile(&'static self, root: Root) {
-        let discarded = |root| policy::rewarm(root, jit().options());
+        let discarded = |root, has_paid_off| policy::rewarm(root, has_paid_off, jit().options());
         let backend = self.backend.get_or_init(|| Backend::new(self.options(), discarded));
         let Some(backend) = backend.as_ref().filter(|_| policy::may_compile(root, self.options())) else { return };
         let (options, id, start) = (self.options(), self.next_id.replace(self.next_id.get() + 1), Instant::now());
@@ -160,6 +160,7 @@ impl Jit {
         report::installed(self.options(), description.root, address, &code);
         let exits_left = Cell::new(policy::exits_allowed(code.code.len(), self.options()));
         let (addresses, frame_size) = (address..address + code.code.len(), code.frame_size as usize);
-        registry().install(Installed { description, addresses, frame_size, sites: code.sites, exits_left });
+        let pays_off = Instant::now() + finished.time * policy::PAYOFF;
+        registry().install(Installed { description, addresses, frame_size, sites: code.sites, pays_off, exits_left });
     }
 }

@@ -18,6 +18,9 @@ const HOSTED_DELAY: u32 = 10;
 /// A root is compiled again this often before each further time waits twice as long as the last.
 const FREE_RECOMPILATIONS: u32 = 4;
 
+/// Code has paid off once it has lived this many times as long as generating it took.
+pub const PAYOFF: u32 = 4;
+
 fn threshold(options: &JitOptions) -> u32 {
     options.threshold.unwrap_or(if options.mode() == JitMode::Eager { EAGER_THRESHOLD } else { THRESHOLD }).max(1)
 }
@@ -82,9 +85,11 @@ pub fn compiling(root: Root, inlined: &[&'static Tier], options: &JitOptions) {
 }
 
 /// Gives a root that has lost its code time to update its profiles.
-pub fn rewarm(root: Root, options: &JitOptions) {
+pub fn rewarm(root: Root, has_paid_off: bool, options: &JitOptions) {
     let tier = root.tier();
-    tier.compilations.update(|count| count + 1);
+    // The modes that compile in the foreground are for repeatable runs, so they ignore the clock.
+    let is_free = has_paid_off && options.mode() == JitMode::On;
+    tier.compilations.update(|count| if is_free { count.max(1) } else { count + 1 });
     let doublings = tier.compilations.get().saturating_sub(FREE_RECOMPILATIONS).min(31);
     tier.heat.set(0);
     tier.due.set(threshold(options).div_ceil(4).saturating_mul(1 << doublings));

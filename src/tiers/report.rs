@@ -1,9 +1,9 @@
 //! What the compiler tells on request: `--trace-compile`, `--dump`, `--jit-stats` and `--perf-map`.
 
+use crate::options::JitOptions;
 use std::cell::{Cell, RefCell};
 use std::io::Write;
 use std::time::Duration;
-use crate::options::JitOptions;
 use truby_codegen::Compiled;
 use truby_deopt::registry;
 use truby_partial_eval::Compilation;

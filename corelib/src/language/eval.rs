@@ -38,6 +38,7 @@ fn eval(
     let binding = binding.transpose()?;
     let env = binding.map_or_else(|| caller_env(cx), |binding| Ok(binding.env()))?;
     let code = parse(cx, env, text, file.flatten(), line.flatten())?;
+    cx.report(truby_runtime::sym!("script_compiled"), text.into())?;
     let receiver = if binding.is_some() { env.receiver() } else { this };
     cx.run(&Activation { receiver, ..activation(code, env) }, Args::new(&[binding.into()]))
 }

@@ -43,6 +43,9 @@ impl Translator<'_> {
         let tests: Vec<_> = node.exceptions().iter().map(test).collect();
         let test = if tests.is_empty() { self.is_standard(exception) } else { any(tests) };
         let (mut steps, line) = (Steps::default(), node.location().start_line());
+        if !self.is_core() {
+            steps.push(primitive("report_rescue", vec![exception.read()]).at(line));
+        }
         if let Some(target) = node.reference() {
             steps.push(self.assign(&target, exception.read()).at(line));
         }
