@@ -35,7 +35,7 @@ def kernel
   total = 0
   500.times do |round|
     PARTICLES.each_with_index do |particle, index|
-      particle.advance(index % $scale)
+      particle.advance(index % $scale + 1)
       total += index * 7 + round & 0xff
     end
     weight = run_pending { total }

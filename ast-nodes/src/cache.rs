@@ -91,6 +91,14 @@ impl<E> Cache<E> {
         self.entries().find(|entry| (entry.key == key || entry.key == ANY) && entry.is_valid())
     }
 
+    /// The action for `key`, counted as the interpreter's choice.
+    #[inline(always)]
+    pub fn choose(&self, key: u64) -> Option<&'static E> {
+        let entry = self.find(key)?;
+        entry.count.update(|count| count.wrapping_add(1));
+        Some(&entry.action)
+    }
+
     /// Adds the entry that `make` gives, unless there are `limit` already.
     #[cold]
     pub fn extend(&self, limit: usize, make: impl FnOnce() -> Entry<E>) -> Option<&'static Entry<E>> {

@@ -45,13 +45,9 @@ impl Evaluator {
 
     /// The ways in which `work` ends.
     pub fn endings_of(&mut self, work: impl FnOnce(&mut Evaluator)) -> Vec<Edge> {
-        let (start, frequency) = (self.endings.len(), self.path().frequency);
+        let start = self.endings.len();
         work(self);
-        let mut edges = self.endings.split_off(start);
-        // A loop's estimate of its iterations must not make what follows it look hot.
-        let total: f32 = edges.iter().map(|edge| edge.path.frequency).sum();
-        edges.iter_mut().for_each(|edge| edge.path.frequency *= (frequency / total).min(1.0));
-        edges
+        self.endings.split_off(start)
     }
 
     pub fn end(&mut self, value: Val) {

@@ -160,7 +160,7 @@ impl Evaluator {
             let header = self.path().clone();
             self.iterate(repeat);
             if self.current.is_none() {
-                return;
+                return self.balance_exits(&checkpoint);
             }
             self.poll(Step::Poll);
             // Passing an object round the loop allocates it, and perhaps others that the header takes to be virtual.
@@ -173,8 +173,25 @@ impl Evaluator {
                     self.in_form(value, form)
                 };
                 let arguments = carried.iter().map(argument).collect();
+                self.balance_exits(&checkpoint);
                 return self.terminate(Terminator::Jump(header.block, arguments));
             }
+        }
+    }
+
+    /// Makes the loop be left as often as it is entered, whatever the estimate of its iterations.
+    fn balance_exits(&mut self, entry: &Checkpoint) {
+        let jumps = self
+            .handlers
+            .iter_mut()
+            .zip(&entry.handlers)
+            .flat_map(|(handler, earlier)| &mut handler.jumps[earlier.1..]);
+        let exits: Vec<&mut Edge> =
+            self.endings[entry.endings..].iter_mut().chain(jumps.map(|(_, edge)| edge)).collect();
+        let total: f32 = exits.iter().map(|edge| edge.path.frequency).sum();
+        for Edge { path, .. } in exits {
+            path.frequency *= entry.path.frequency / total.max(f32::MIN_POSITIVE);
+            self.builder.graph[path.block].frequency = path.frequency;
         }
     }
 

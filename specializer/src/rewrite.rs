@@ -171,6 +171,9 @@ fn call_action(call: &'static Call) -> Option<Action> {
             let are_shortcuts = [call.receiver].iter().chain(call.arguments).all(|operand| operand.shortcut.get() != 0);
             cases.id.visit(case, ChooseAction { is_universal: entry.key == ANY, are_shortcuts })
         }
+        Target::Special(special) if special.tests_class() && call.block.is_none() => {
+            Some(quick::<ToClassTest, 1, false>)
+        }
         Target::Reader(_) if call.block.is_none() && dispatch.only().is_some() => by_count!(ToReader, 0),
         _ => by_count!(ToTarget, 0 1 2 3 4 5 6),
     }
@@ -283,6 +286,18 @@ impl Way for ToReader {
     }
 }
 
+struct ToClassTest;
+
+impl Way for ToClassTest {
+    #[inline(always)]
+    fn attempt(_: &mut Interpreter, _: Tree, call: &'static Call, actuals: Actuals<Value>) -> Option<Result> {
+        let Target::Special(special) = call.caches.dispatch.0.choose(actuals.receiver.class_key().into())? else {
+            return None;
+        };
+        special.cached_answer(actuals.receiver, actuals.values[0]).map(|answer| Ok(answer.into()))
+    }
+}
+
 struct ToTarget;
 
 impl Way for ToTarget {
@@ -291,10 +306,9 @@ impl Way for ToTarget {
     #[inline(always)]
     fn attempt(m: &mut Interpreter, node: Tree, call: &'static Call, actuals: Actuals<Value>) -> Option<Result> {
         let Actuals { receiver, values, block, .. } = actuals;
-        let entry = call.caches.dispatch.0.find(receiver.class_key().into())?;
-        entry.count.update(|count| count.wrapping_add(1));
+        let target = call.caches.dispatch.0.choose(receiver.class_key().into())?;
         m.resume(node.line);
-        Some(match entry.action {
+        Some(match *target {
             Target::Code { code, method, ref plan } if plan.is_direct => {
                 m.invoke(code, [receiver, Value::NIL, method.into(), block], values)
             }
@@ -315,11 +329,10 @@ impl Way for ToBlock {
     #[inline(always)]
     fn attempt(m: &mut Interpreter, node: Tree, call: &'static Call, actuals: Actuals<Value>) -> Option<Result> {
         let block = actuals.receiver.non_nil()?;
-        let entry = call.caches.rarer().block.0.find(raw::number(block, env::PROC_KEY * 8, 8) as u64)?;
-        let Binding::Plan(plan) = &entry.action.binding else { return None };
-        entry.count.update(|count| count.wrapping_add(1));
+        let target = call.caches.rarer().block.0.choose(raw::number(block, env::PROC_KEY * 8, 8) as u64)?;
+        let Binding::Plan(plan) = &target.binding else { return None };
         m.resume(node.line);
-        let fixed = entry.action.fixed(m, block, None);
-        Some(plan.invoke(m, entry.action.code, fixed, actuals.values, actuals.block))
+        let fixed = target.fixed(m, block, None);
+        Some(plan.invoke(m, target.code, fixed, actuals.values, actuals.block))
     }
 }

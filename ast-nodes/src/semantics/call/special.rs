@@ -175,6 +175,20 @@ impl Special {
         Special { action, fallback: Target::Named(method.name, How::Method) }
     }
 
+    /// Whether this is `is_a?` or `Module#===`.
+    pub fn tests_class(&self) -> bool {
+        matches!(self.action, Action::IsA { .. })
+    }
+
+    /// What such a test gives, if the caches have the answer.
+    #[inline(always)]
+    pub fn cached_answer(&self, receiver: Value, argument: Value) -> Option<bool> {
+        let Action::IsA { ref modules, module_is_receiver } = self.action else { return None };
+        let (module, object) = if module_is_receiver { (receiver, argument) } else { (argument, receiver) };
+        let (_, answers) = modules.choose(module.bits())?.as_ref()?;
+        answers.choose(object.class_key().into()).copied()
+    }
+
     pub fn call<M: Machine>(&'static self, m: &mut M, actuals: Actuals<M::Val>) -> Out<M> {
         let Actuals { receiver, values, .. } = actuals;
         let fallback = |m: &mut M| self.fallback.call(m, actuals);
