@@ -48,7 +48,9 @@ class Dir
       enter = proc { Primitive.check(Primitive.sys_fchdir(fd), "fchdir") }
       return Dir.__move(enter) unless block
 
-      Dir.open(".") { |origin| Dir.__visit(enter, proc { Primitive.check(Primitive.sys_fchdir(origin.fileno), "fchdir") }, &block) }
+      Dir.open(".") do |origin|
+        Dir.__visit(enter, proc { Primitive.check(Primitive.sys_fchdir(origin.fileno), "fchdir") }, &block)
+      end
     end
 
     def __move(enter, warns = true)
@@ -77,7 +79,9 @@ class Dir
 
     def chroot(path) = __on_path(path, "dir_s_chroot") { |name| Primitive.sys_chroot(name) }
 
-    def mkdir(path, mode = 0o777) = __on_path(path, "dir_s_mkdir") { |name| Primitive.sys_mkdir(name, Primitive.to_c_int(mode)) }
+    def mkdir(path, mode = 0o777)
+      __on_path(path, "dir_s_mkdir") { |name| Primitive.sys_mkdir(name, Primitive.to_c_int(mode)) }
+    end
 
     def rmdir(path) = __on_path(path, "dir_s_rmdir") { |name| Primitive.sys_rmdir(name) }
     alias delete rmdir

@@ -35,10 +35,11 @@ class << ENV
   def fetch(name, default = (absent = true))
     Primitive.warn("block supersedes default value argument") if block_given? && !absent
     text = __text(name, "name")
-    __get(text) || if block_given? then yield name
-                   elsif absent then raise KeyError.new("key not found: \"#{text}\"", receiver: self, key: name)
-                   else default
-                   end
+    value = __get(text)
+    return value if value
+    return yield name if block_given?
+
+    absent ? raise(KeyError.new("key not found: \"#{text}\"", receiver: self, key: name)) : default
   end
 
   def delete(name)
@@ -121,7 +122,9 @@ class << ENV
   def dup = raise(TypeError, "Cannot dup ENV, use ENV.to_h to get a copy of ENV as a hash")
 
   def clone(freeze: nil)
-    raise TypeError, "Cannot clone ENV, use ENV.to_h to get a copy of ENV as a hash" if [nil, true, false].include?(freeze)
+    if [nil, true, false].include?(freeze)
+      raise TypeError, "Cannot clone ENV, use ENV.to_h to get a copy of ENV as a hash"
+    end
 
     raise ArgumentError, "unexpected value for freeze: #{Primitive.class_of(freeze)}"
   end

@@ -1,7 +1,9 @@
 # A path as a String that the system can take.
 def Primitive.to_path(path)
   path = Primitive.to_str(Primitive.responds?(path, :to_path) ? path.to_path : path) unless String === path
-  raise Encoding::CompatibilityError, "incompatible character encoding: #{path.encoding}" unless path.encoding.ascii_compatible?
+  unless path.encoding.ascii_compatible?
+    raise Encoding::CompatibilityError, "incompatible character encoding: #{path.encoding}"
+  end
   raise ArgumentError, "path name contains null byte" if Primitive.has_null_byte?(path)
 
   path

@@ -87,13 +87,10 @@ class IO
 
   def pid = __fd && @pid
 
-  def sync = __writer.__sync
-
-  def __sync = __fd && @sync
+  def sync = __fd && @sync
 
   def sync=(on)
-    return @writer.sync = on if @writer
-
+    @writer&.sync = on
     __fd
     @buffering = false
     @sync = on ? true : false

@@ -2,8 +2,8 @@
 # last in the standard library of an installed CRuby.
 
 Primitive.define_global(:$:, [], &Primitive::READ_ONLY)
-Primitive.define_global(:$", ["enumerator.so", "thread.rb", "fiber.so", "rational.so", "complex.so", "pathname.so", "ruby2_keywords.rb", "set.rb"].map!(&:dup),
-                        &Primitive::READ_ONLY)
+Primitive.define_global(:$", %w[enumerator.so thread.rb fiber.so rational.so complex.so pathname.so ruby2_keywords.rb
+                                set.rb], &Primitive::READ_ONLY)
 alias $LOAD_PATH $:
 alias $-I $:
 alias $LOADED_FEATURES $"
@@ -56,7 +56,8 @@ module Primitive::Features
     def find(feature)
       return search(feature) || built_in(feature) || in_standard_library(feature) if feature.end_with?(".rb")
 
-      find("#{feature}.rb") || (feature.end_with?(".so") ? built_in("#{feature.delete_suffix('.so')}.rb") || search(feature) : search("#{feature}.so"))
+      library = feature.delete_suffix(".so")
+      find("#{feature}.rb") || built_in("#{library}.rb") || search("#{library}.so")
     end
 
     def search(name)
@@ -71,6 +72,15 @@ module Primitive::Features
       path if stat && !stat.directory? && FileTest.readable?(path)
     end
 
+    # The pure-Ruby libraries of the first CRuby of this version on the PATH.
+    def standard_library
+      return @standard_library unless @standard_library.nil?
+
+      programs = ENV["PATH"].to_s.split(":").map { |directory| Primitive.sys_realpath("#{directory}/ruby") }.grep(String)
+      places = programs.map { |program| Primitive.external_text(File.dirname(program, 2) << "/lib/ruby/#{RUBY_VERSION}") }
+      @standard_library = places.find { |place| FileTest.directory?(place) } || false
+    end
+
     private
 
     def extension?(feature) = feature.end_with?(".rb", ".so")
@@ -79,15 +89,8 @@ module Primitive::Features
 
     def built_in(name) = ("#{BUILT_IN}#{name}" if Primitive.library_source(name))
 
-    def in_standard_library(name) = !explicit?(name) && standard_library && loadable("#{standard_library}/#{name}") || nil
-
-    # The pure-Ruby libraries of the first CRuby of this version on the PATH.
-    def standard_library
-      return @standard_library unless @standard_library.nil?
-
-      programs = ENV["PATH"].to_s.split(":").map { |directory| Primitive.sys_realpath("#{directory}/ruby") }.grep(String)
-      places = programs.map { |program| File.expand_path("../../lib/ruby/#{RUBY_VERSION}", program).force_encoding(Encoding.default_external) }
-      @standard_library = places.find { |place| FileTest.directory?(place) } || false
+    def in_standard_library(name)
+      !explicit?(name) && standard_library && loadable("#{standard_library}/#{name}") || nil
     end
 
     # The load path, absolute and without links. Only absolute Strings are worth remembering.
@@ -170,7 +173,9 @@ module Kernel
 
   def require_relative(feature)
     path, absolute, = Primitive.caller_source
-    Kernel.raise LoadError, "cannot infer basepath" if path.nil? || (absolute.nil? && (path == "-e" || path.start_with?("(eval")))
+    if path.nil? || (absolute.nil? && (path == "-e" || path.start_with?("(eval")))
+      Kernel.raise LoadError, "cannot infer basepath"
+    end
 
     base = absolute || (FileTest.exist?(path) ? File.realpath(path) : path)
     Primitive.require_feature(File.absolute_path(feature, File.dirname(base)))

@@ -100,7 +100,9 @@ class Pathname
   def relative_path_from(base)
     base = (Pathname === base ? base : Pathname.new(base)).cleanpath
     target = cleanpath
-    raise ArgumentError, "different prefix: #{target.__root.inspect} and #{base.to_s.inspect}" if target.absolute? != base.absolute?
+    if target.absolute? != base.absolute?
+      raise ArgumentError, "different prefix: #{target.__root.inspect} and #{base.to_s.inspect}"
+    end
 
     down, up = [target, base].map { |path| path.__names - ["."] }
     shared = down.zip(up).take_while { |one, other| one == other }.size

@@ -128,7 +128,9 @@ def Primitive.to_clock(clock)
   return Primitive.to_c_int(clock) unless Symbol === clock
 
   name = clock.name.split("_BASED_").last
-  name.start_with?("CLOCK_") && Process.const_defined?(name) ? Process.const_get(name) : raise(Errno::EINVAL, "clock_gettime(#{clock.inspect})")
+  return Process.const_get(name) if name.start_with?("CLOCK_") && Process.const_defined?(name)
+
+  raise Errno::EINVAL, "clock_gettime(#{clock.inspect})"
 end
 
 def Primitive.in_unit(nanoseconds, unit)

@@ -9,7 +9,8 @@ RUBY_PLATFORM = Primitive.ascii_constant(Primitive.platform)
 RUBY_RELEASE_DATE = Primitive.ascii_constant("2025-12-25")
 RUBY_REVISION = RUBY_ENGINE_VERSION
 RUBY_COPYRIGHT = Primitive.ascii_constant("truby - Copyright (C) the truby authors")
-RUBY_DESCRIPTION = Primitive.ascii_constant("truby #{RUBY_ENGINE_VERSION} (like ruby #{RUBY_VERSION}) +PRISM [#{RUBY_PLATFORM}]")
+RUBY_DESCRIPTION =
+  Primitive.ascii_constant("truby #{RUBY_ENGINE_VERSION} (like ruby #{RUBY_VERSION}) +PRISM [#{RUBY_PLATFORM}]")
 
 module Ruby
   VERSION = RUBY_VERSION

@@ -197,8 +197,8 @@ class Thread
     Primitive.cache_field(self, :__value, value)
     return unless error
 
+    Primitive.cache_field(self, :__error, error)
     unless SystemExit === error
-      Primitive.cache_field(self, :__error, error)
       __report(error) if @report_on_exception
       return unless @abort_on_exception || Thread.__abort_on_exception || $DEBUG
     end

@@ -1,4 +1,5 @@
 # Describes this executable. truby is not built by CRuby's tools, so the entries about a C compiler are absent.
+# The library folders are those of the installed CRuby whose pure-Ruby libraries truby uses, if there is one.
 module RbConfig
   executable = Primitive.check(Primitive.executable_path).force_encoding(Encoding.default_external)
   cpu, system = RUBY_PLATFORM.split("-", 2)
@@ -32,6 +33,15 @@ module RbConfig
     "CROSS_COMPILING" => "no",
     "PATH_SEPARATOR" => File::PATH_SEPARATOR
   }.transform_values(&:dup)
+
+  if (library = Primitive::Features.standard_library)
+    shared = File.dirname(library)
+    CONFIG.update("rubylibdir" => library.dup, "rubylibprefix" => shared, "libdir" => File.dirname(shared))
+    %w[site vendor].each do |kind|
+      CONFIG["#{kind}dir"] = "#{shared}/#{kind}_ruby"
+      CONFIG["#{kind}libdir"] = "#{shared}/#{kind}_ruby/#{CONFIG['ruby_version']}"
+    end
+  end
 
   def self.ruby = File.join(CONFIG["bindir"], CONFIG["ruby_install_name"] + CONFIG["EXEEXT"])
 end

@@ -1,4 +1,5 @@
 # An IO on a String. Copies made by `dup` share `@cursor`, and each has its own `@readable` and `@writable`.
+# Those are false for a direction that was never open, and nil for one that has been closed.
 class StringIO
   include Enumerable
 
@@ -17,9 +18,9 @@ class StringIO
     end
   end
 
-  def self.new(*, **)
+  def self.new(*arguments, **options)
     Primitive.warn("#{self}::new() does not take block; use #{self}::open() instead") if block_given?
-    super(*, **, &nil)
+    super(*arguments, **options, &nil)
   end
 
   def self.open(*, **)
@@ -123,18 +124,19 @@ class StringIO
   def closed_write? = !@writable
 
   def close
-    @readable = @writable = false
+    @readable &&= nil
+    @writable &&= nil
     nil
   end
 
   def close_read
-    raise IOError, "closing non-duplex IO for reading" unless @readable
+    raise IOError, "closing non-duplex IO for reading" if @readable == false
 
     @readable = nil
   end
 
   def close_write
-    raise IOError, "closing non-duplex IO for writing" unless @writable
+    raise IOError, "closing non-duplex IO for writing" if @writable == false
 
     @writable = nil
   end

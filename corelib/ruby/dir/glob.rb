@@ -26,7 +26,9 @@ class Primitive::Glob
 
   def recursive?(index) = @segments[index] == "**" && !last?(index)
 
-  def matcher(index) = @matchers[index] ||= Primitive.glob_compile(@segments[index].dup.force_encoding(@encoding), @flags)
+  def matcher(index)
+    @matchers[index] ||= Primitive.glob_compile(@segments[index].dup.force_encoding(@encoding), @flags)
+  end
 
   def matches?(index, name) = Primitive.glob_match?(matcher(index), name.dup.force_encoding(@encoding))
 
@@ -93,7 +95,9 @@ class Dir
       base = base.nil? ? "" : Primitive.to_path(base)
       base = base.empty? ? "".b : "#{base}/".b
       list = Array.try_convert(patterns)
-      raise ArgumentError, "nul-separated glob pattern is deprecated" if String === patterns && Primitive.has_null_byte?(patterns) && patterns.encoding.ascii_compatible?
+      if String === patterns && Primitive.has_null_byte?(patterns) && patterns.encoding.ascii_compatible?
+        raise ArgumentError, "nul-separated glob pattern is deprecated"
+      end
 
       paths = (list || [patterns]).flat_map do |pattern|
         Primitive.glob_alternatives(Primitive.to_path(pattern), flags).flat_map do |one|

@@ -47,7 +47,9 @@ class File
     end
 
     def __join_part(part)
-      raise ArgumentError, "string contains null byte" if String === part && part.encoding.ascii_compatible? && Primitive.has_null_byte?(part)
+      if String === part && part.encoding.ascii_compatible? && Primitive.has_null_byte?(part)
+        raise ArgumentError, "string contains null byte"
+      end
       return Primitive.to_path(part) unless Array === part
 
       Primitive.recursive(:file_join, part) { |again| again ? raise(ArgumentError, "recursive array") : __join(part) }

@@ -47,7 +47,8 @@ class File::Stat
   def socket? = __type == 12
 
   def ftype
-    names = { 1 => "fifo", 2 => "characterSpecial", 4 => "directory", 6 => "blockSpecial", 8 => "file", 10 => "link", 12 => "socket" }
+    names = { 1 => "fifo", 2 => "characterSpecial", 4 => "directory", 6 => "blockSpecial", 8 => "file",
+              10 => "link", 12 => "socket" }
     String.new(names.fetch(__type, "unknown"), encoding: Encoding::US_ASCII)
   end
 

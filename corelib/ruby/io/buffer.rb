@@ -113,7 +113,10 @@ class IO::Buffer
   def locked? = @flags & LOCKED != 0
   def private? = @flags & PRIVATE != 0
   def readonly? = @flags & READONLY != 0
-  def valid? = String === @source ? @base + @size <= @source.bytesize : @source.nil? || @source.__has?(@memory, @base + @size)
+
+  def valid?
+    String === @source ? @base + @size <= @source.bytesize : @source.nil? || @source.__has?(@memory, @base + @size)
+  end
 
   def locked
     raise LockedError, "Buffer already locked!" if locked?
@@ -176,19 +179,24 @@ class IO::Buffer
     copy(IO::Buffer.for(string), offset, length, source_offset)
   end
 
-  def copy(source, offset = nil, length = nil, source_offset = nil) = __store(__other(source).get_string(source_offset, length), offset)
+  def copy(source, offset = nil, length = nil, source_offset = nil)
+    __store(__other(source).get_string(source_offset, length), offset)
+  end
 
   def clear(value, offset = nil, length = nil) = __store([value].pack("C") * __range(offset, length)[1], offset) && self
 
   def __other(buffer)
-    IO::Buffer === buffer ? buffer : raise(TypeError, "wrong argument type #{Primitive.type_name(buffer)} (expected IO::Buffer)")
+    return buffer if IO::Buffer === buffer
+
+    raise TypeError, "wrong argument type #{Primitive.type_name(buffer)} (expected IO::Buffer)"
   end
 
   def <=>(other) = (size <=> __other(other).size).nonzero? || get_string <=> other.get_string
 
   def to_s
-    names = { NULL: null?, EXTERNAL: external?, INTERNAL: internal?, MAPPED: mapped?, FILE: @memory && !(String === @memory) && !@source,
-              SHARED: shared?, LOCKED: locked?, READONLY: readonly?, PRIVATE: private?, SLICE: @source, INVALID: !valid? }
+    names = { NULL: null?, EXTERNAL: external?, INTERNAL: internal?, MAPPED: mapped?,
+              FILE: @memory && !(String === @memory) && !@source, SHARED: shared?, LOCKED: locked?,
+              READONLY: readonly?, PRIVATE: private?, SLICE: @source, INVALID: !valid? }
     flags = names.filter_map { |name, on| " #{name}" if on }.join
     format("#<%s 0x%016x+%d%s>", Primitive.class_of(self), Primitive.memory_address(@memory) + @base, @size, flags)
   end

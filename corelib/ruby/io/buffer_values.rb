@@ -91,5 +91,7 @@ class IO::Buffer
     __move(length, offset) { |at, moved| __store(io.pread(@size - at, from + moved), at) }
   end
 
-  def pwrite(io, from, length = nil, offset = nil) = __move(length, offset) { |at, moved| io.pwrite(get_string(at), from + moved) }
+  def pwrite(io, from, length = nil, offset = nil)
+    __move(length, offset) { |at, moved| io.pwrite(get_string(at), from + moved) }
+  end
 end

@@ -20,7 +20,9 @@ class IO
 
   def __seek(offset, whence)
     offset = Primitive.to_long(offset)
-    whence = { SET: SEEK_SET, CUR: SEEK_CUR, END: SEEK_END, DATA: SEEK_DATA, HOLE: SEEK_HOLE }.fetch(whence, whence) if Symbol === whence
+    if Symbol === whence
+      whence = { SET: SEEK_SET, CUR: SEEK_CUR, END: SEEK_END, DATA: SEEK_DATA, HOLE: SEEK_HOLE }.fetch(whence, whence)
+    end
     position = __check(Primitive.sys_lseek(__settle, offset, Primitive.to_c_int(whence)))
     Primitive.stream_skip(@stream, Primitive.stream_available(@stream))
     position
@@ -97,7 +99,9 @@ class IO
     def __copy(from, to, length, offset)
       copied = 0
       buffer = "".b
-      while (length.nil? || copied < length) && __next_chunk(from, [16_384, length && (length - copied)].compact.min, offset && (offset + copied), buffer)
+      while (size = length ? [length - copied, 16_384].min : 16_384) > 0
+        break unless __next_chunk(from, size, offset && (offset + copied), buffer)
+
         IO === to ? to.__writer.__write_raw(buffer) : to.write(buffer)
         copied += buffer.bytesize
       end

@@ -75,7 +75,7 @@ class IO
   # The bytes up to the end of the next separator, or nil if the input or the limit ends first.
   def __line_size(separator, limit, encoding)
     from = 0
-    while true # rubocop:disable Lint/LiteralAsCondition
+    while true
       if separator && (start = Primitive.stream_find(@stream, separator, from))
         next from = start + 1 unless encoding.ascii_compatible? || start % "\n".encode(encoding).bytesize == 0
 

@@ -24,9 +24,7 @@ class Primitive::Mode
     end
     apply_options unless options.empty?
     Primitive.conversion_options(options) unless options.empty?
-    return if !checks_encoding || @binary || !readable? || @internal || !@external || @external.ascii_compatible? || Encoding.default_internal
-
-    raise ArgumentError, "ASCII incompatible encoding needs binmode"
+    Primitive.check_text_encoding(@external, @internal) if checks_encoding && readable? && !@binary && @external
   end
 
   private
@@ -101,6 +99,12 @@ class Primitive::Mode
   end
 end
 
+def Primitive.check_text_encoding(external, internal)
+  return if external.ascii_compatible? || internal || Encoding.default_internal
+
+  raise ArgumentError, "ASCII incompatible encoding needs binmode"
+end
+
 def Primitive.internal_encoding(name)
   name = Primitive.to_str(name) unless Encoding === name
   name != "-" && Primitive.to_encoding(name)
@@ -130,7 +134,7 @@ end
 def Primitive.newline_option(options)
   case (style = options[:newline])
   when :universal, :crlf, :cr, :lf then style
-  when nil then (:universal if options[:universal_newline]) || (:crlf if options[:crlf_newline]) || (:cr if options[:cr_newline])
+  when nil then %i[universal crlf cr].find { |name| options[:"#{name}_newline"] }
   else raise ArgumentError, "unexpected value for newline option#{": #{style}" if Symbol === style}"
   end
 end
@@ -184,10 +188,8 @@ class IO
       external, internal = Primitive.parse_encodings(Primitive.to_str(external))
     end
     raise ArgumentError, "newline decorator with binary mode" if @binmode && Primitive.newline_option(options)
-    if @readable && !@binmode && !internal && !Encoding.default_internal && !(external || Encoding.default_external).ascii_compatible?
-      raise ArgumentError, "ASCII incompatible encoding needs binmode"
-    end
 
+    Primitive.check_text_encoding(external || Encoding.default_external, internal) if @readable && !@binmode
     __use_conversion(options)
     __use_encodings(external, internal)
     @writer&.set_encoding(@external, @internal, **options)

@@ -37,19 +37,16 @@ end
 
 class IO
   class << self
-    def new(*, **)
+    def new(*arguments, **options)
       Primitive.warn("#{self}::new() does not take block; use #{self}::open() instead") if block_given?
-      super(*, **, &nil)
+      super(*arguments, **options, &nil)
     end
 
-    def for_fd(*, **)
-      io = allocate
-      io.__adopt(*, **)
-    end
+    def for_fd(fd, mode = nil, **options) = allocate.__adopt(fd, mode, **options)
 
-    def open(*, **, &)
+    def open(*arguments, **options, &)
       io = allocate
-      io.__send__(:initialize, *, **)
+      io.__send__(:initialize, *arguments, **options)
       block_given? ? Primitive.closing(io, &) : io
     end
 
@@ -161,7 +158,9 @@ class IO
     self
   end
 
-  def __settings = [@readable, @writable, @path, @lineno, @sync, @pid, @binmode, @external, @internal, @newline, @conversion]
+  def __settings
+    [@readable, @writable, @path, @lineno, @sync, @pid, @binmode, @external, @internal, @newline, @conversion]
+  end
 
   def __imitate(other)
     @readable, @writable, @path, @lineno, @sync, @pid, @binmode, @external, @internal, @newline, @conversion = other.__settings

@@ -78,13 +78,17 @@ class IO
     timeout = nil if timeout == Float::INFINITY
     timeout = Primitive.to_interval(timeout) unless timeout.nil?
     lists = [reads, writes, errors].map do |list|
-      list.nil? || Array === list ? list.to_a.dup : raise(TypeError, "wrong argument type #{Primitive.type_name(list)} (expected Array)")
+      next list.to_a.dup if list.nil? || Array === list
+
+      raise TypeError, "wrong argument type #{Primitive.type_name(list)} (expected Array)"
     end
     ios = lists.map { |list| list.map { |object| Primitive.to_io(object) } }
     ios[1].map!(&:__writer)
     ready = Primitive.wait_fds(*ios.map { |list| list.map(&:__fd) }, ios[0].any?(&:__buffered?) ? 0 : timeout) || [[], [], []]
     chosen = Array.new(3) do |kind|
-      lists[kind].select.with_index { |_, index| ready[kind].include?(ios[kind][index].__fd) || (kind == 0 && ios[0][index].__buffered?) }
+      lists[kind].zip(ios[kind]).filter_map do |object, io|
+        object if ready[kind].include?(io.__fd) || (kind == 0 && io.__buffered?)
+      end
     end
     chosen unless chosen.all?(&:empty?)
   end

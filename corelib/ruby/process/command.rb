@@ -1,8 +1,10 @@
 # A program to run, from the arguments of `spawn`, `system`, `exec` or `IO.popen`.
 class Primitive::Command
-  def self.shell_words = %w[! . : alias bg break case cd command continue do done elif else esac eval exec exit export fc fg fi for
-                            getopts hash if in jobs read readonly return set shift then times trap type ulimit umask unalias unset
-                            until wait while]
+  def self.shell_words
+    %w[! . : alias bg break case cd command continue do done elif else esac eval exec exit export fc fg fi for
+       getopts hash if in jobs read readonly return set shift then times trap type ulimit umask unalias unset until
+       wait while]
+  end
 
   def name = @name
 
@@ -56,7 +58,9 @@ class Primitive::Command
     @redirections.release
   end
 
-  def failure(error, step) = SystemCallError.new(step.nil? ? @name : (step[0] == :chdir ? step[1] : step[0].name), -error)
+  def failure(error, step)
+    SystemCallError.new(step.nil? ? @name : (step[0] == :chdir ? step[1] : step[0].name), -error)
+  end
 
   def take_hash(arguments, index)
     hash = Hash.try_convert(arguments[index]) unless String === arguments[index] || Array === arguments[index]
@@ -171,7 +175,9 @@ class Primitive::Redirections
     end
     steps += @sources.filter_map { |target, source| [:redirect, child_source(source[1]), target] if source[0] == :child }
     # Programs expect their standard streams to block.
-    steps.each { |step, from, target| Primitive.set_nonblocking(from, false) if step == :redirect && target <= 2 && @opened.include?(from) }
+    steps.each do |step, from, target|
+      Primitive.set_nonblocking(from, false) if step == :redirect && target <= 2 && @opened.include?(from)
+    end
   end
 
   # A copy of a descriptor that no redirection overwrites, open until `release`.
@@ -207,7 +213,8 @@ class Primitive::Redirections
     when Symbol then raise ArgumentError, "wrong exec redirect symbol: #{source}"
     when String then [:open, Primitive.to_path(source), (targets - [1, 2]).empty? ? "w" : "r", 0o644]
     when Array
-      source[0] == :child ? [:child, descriptor(source[1])] : [:open, Primitive.to_path(source[0]), source[1], source[2] || 0o644]
+      name, mode, permissions = source
+      name == :child ? [:child, descriptor(mode)] : [:open, Primitive.to_path(name), mode, permissions || 0o644]
     else [:parent, descriptor(IO.try_convert(source) || raise(ArgumentError, "wrong exec redirect action"))]
     end
   end
@@ -251,7 +258,9 @@ module Kernel
       return exception ? Kernel.raise : nil
     end
     status = Process.__record(Process::Status.wait(pid))
-    Kernel.raise "Command failed with #{status.to_s.split(' ', 3).last}: #{command.name}" if exception && !status.success?
+    if exception && !status.success?
+      Kernel.raise "Command failed with #{status.to_s.split(' ', 3).last}: #{command.name}"
+    end
     status.success? || false
   end
 
@@ -262,14 +271,18 @@ class IO
   def self.popen(*arguments, **options, &)
     options = arguments.pop if options.empty? && arguments.size > 1 && Hash === arguments.last
     environment = Hash === arguments.first && arguments.size > 1 ? [arguments.shift] : []
-    raise ArgumentError, "wrong number of arguments (given #{arguments.size}, expected 1..2)" unless arguments.size.between?(1, 2)
+    unless arguments.size.between?(1, 2)
+      raise ArgumentError, "wrong number of arguments (given #{arguments.size}, expected 1..2)"
+    end
 
     own = %i[mode flags external_encoding internal_encoding encoding binmode textmode invalid undef replace fallback xml newline
              universal_newline crlf_newline cr_newline]
     mode = Primitive::Mode.new(arguments[1], nil, options.slice(*own))
     words = Array.try_convert(arguments[0])
     line = Primitive.to_str(arguments[0]) unless words
-    command = Primitive::Command.new(environment + (words || [line]), direct: words, extra_options: options.except(*own)) unless line == "-"
+    unless line == "-"
+      command = Primitive::Command.new(environment + (words || [line]), direct: words, extra_options: options.except(*own))
+    end
     io = allocate.__connect(command, mode)
     return io unless block_given?
     return Primitive.closing(io, &) if io

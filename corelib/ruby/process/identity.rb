@@ -20,8 +20,14 @@ module Process
     def setgid(group) = Primitive.check(Primitive.sys_setgid(Primitive.to_group(group))) && nil
     def seteuid(user) = Sys.setresuid(-1, user, -1)
     def setegid(group) = Sys.setresgid(-1, group, -1)
-    def setreuid(real, effective) = Primitive.check(Primitive.sys_setreuid(Primitive.to_user(real), Primitive.to_user(effective))) && nil
-    def setregid(real, effective) = Primitive.check(Primitive.sys_setregid(Primitive.to_group(real), Primitive.to_group(effective))) && nil
+
+    def setreuid(real, effective)
+      Primitive.check(Primitive.sys_setreuid(Primitive.to_user(real), Primitive.to_user(effective))) && nil
+    end
+
+    def setregid(real, effective)
+      Primitive.check(Primitive.sys_setregid(Primitive.to_group(real), Primitive.to_group(effective))) && nil
+    end
 
     def setresuid(real, effective, saved)
       Primitive.check(Primitive.sys_setresuid(*[real, effective, saved].map { |user| Primitive.to_user(user) })) && nil

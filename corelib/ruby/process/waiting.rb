@@ -35,7 +35,8 @@ module Process
 
       number = stopsig || termsig
       name = Signal.signame(number)
-      "pid #{@pid} #{'stopped ' if stopped?}#{name ? "SIG#{name} (signal #{number})" : "signal #{number}"}#{' (core dumped)' if coredump?}"
+      signal = name ? "SIG#{name} (signal #{number})" : "signal #{number}"
+      "pid #{@pid} #{'stopped ' if stopped?}#{signal}#{' (core dumped)' if coredump?}"
     end
   end
 

@@ -38,7 +38,8 @@ Primitive.define_global(:$,, nil, &Primitive::SEPARATOR)
 Primitive.define_global(:$\, nil, &Primitive::SEPARATOR)
 Primitive.define_global(:$/, Primitive.ascii_constant("\n")) do |value, name|
   Primitive::SEPARATOR.call(value, name)
-  value.nil? || (value.frozen? && value.instance_of?(String) && value.instance_variables.empty?) ? value : String.new(value).freeze
+  is_plain = value.frozen? && value.instance_of?(String) && value.instance_variables.empty?
+  value.nil? || is_plain ? value : String.new(value).freeze
 end
 Primitive.define_global(:$;, nil) do |value, name|
   next if value.nil?

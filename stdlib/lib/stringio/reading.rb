@@ -29,7 +29,7 @@ class StringIO
 
   def sysread(length = nil, buffer = nil)
     bytes = read(length, buffer) or __end_of_file
-    length.nil? ? (bytes.empty? ? __end_of_file : bytes.force_encoding(Encoding::BINARY)) : bytes
+    length.nil? && buffer.nil? ? bytes.force_encoding(Encoding::BINARY) : bytes
   end
   alias readpartial sysread
 
@@ -82,7 +82,9 @@ class StringIO
   end
   alias each each_line
 
-  def readlines(*arguments, chomp: false, **) = [].tap { |lines| __each_line(arguments, chomp, "readlines") { |line| lines << line } }
+  def readlines(*arguments, chomp: false, **)
+    [].tap { |lines| __each_line(arguments, chomp, "readlines") { |line| lines << line } }
+  end
 
   def __each_line(arguments, chomp, name)
     separator, limit = Primitive.line_arguments(arguments)
