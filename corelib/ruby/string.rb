@@ -21,11 +21,12 @@ class String
   def scrub(replacement = nil)
     return __copy if valid_encoding?
 
-    replacement = block_given? && replacement.nil? ? nil : __scrub_replacement(replacement)
+    replacement = __scrub_replacement(replacement) unless block_given? && replacement.nil?
     text = __snapshot
     result = text.byteslice(0, 0)
     offset = 0
-    while (start, size = text.__next_invalid(offset); start)
+    while (invalid = text.__next_invalid(offset))
+      start, size = invalid
       result << text.byteslice(offset, start - offset)
       result << (replacement || __check_replacement(yield(text.byteslice(start, size))))
       offset = start + size

@@ -40,11 +40,13 @@ class Encoding
     end
 
     def initialize(source, destination = (absent = true), flags = nil, **options)
-      return __follow(Primitive.to_ary(source)) if absent
-
       options = flags if Hash === flags
       flags = flags.nil? || Hash === flags ? Converter.__flags(options) : Primitive.to_long(flags)
-      __open(Converter.__lookup(source), Converter.__lookup(destination), flags, options[:replace])
+      if absent
+        __follow(Primitive.to_ary(source))
+      else
+        __open(Converter.__lookup(source), Converter.__lookup(destination), flags, options[:replace])
+      end
     end
 
     def __follow(path)
@@ -125,9 +127,8 @@ class Encoding
     end
 
     def __insert(text)
-      return @output.append_as_bytes(text) if @destination.nil? || (text.encoding == @destination && !text.encoding.dummy?)
-
-      @transcoder.insert(text.encode(UTF_8), @output)
+      ready = @destination.nil? || (text.encoding == @destination && !@destination.dummy?)
+      ready ? @output.append_as_bytes(text) : @transcoder.insert(text.encode(UTF_8), @output)
     end
 
     def putback(limit = nil)
@@ -154,8 +155,8 @@ class Encoding
     def primitive_convert(source, destination, offset = nil, size = nil, flags = nil, **options)
       offset &&= Primitive.to_long(offset)
       size &&= Primitive.to_long(size)
-      options = flags if Hash === flags
-      partial = flags.nil? || Hash === flags ? options[:partial_input] : Primitive.to_long(flags).anybits?(PARTIAL_INPUT)
+      flags ||= options
+      partial = Hash === flags ? flags[:partial_input] : Primitive.to_long(flags).anybits?(PARTIAL_INPUT)
       Primitive.check_frozen(destination = Primitive.to_str(destination))
       source &&= Primitive.to_str(source)
       offset ||= destination.bytesize
@@ -214,7 +215,8 @@ class Encoding
       when UNDEF_REPLACE then return size if __insert(replacement)
       when UNDEF_HEX_CHARREF then return size if !first_step && __insert("&#x#{detail.to_s(16).upcase};")
       end
-      @fault = [:undefined_conversion, *(first_step || [UTF_8, @destination]), first_step ? bytes : detail.chr(UTF_8).b, "".b]
+      culprit = first_step ? [*first_step, bytes] : [UTF_8, @destination, detail.chr(UTF_8).b]
+      @fault = [:undefined_conversion, *culprit, "".b]
       size
     end
 
@@ -230,7 +232,8 @@ class Encoding
 
       incomplete = reason == :incomplete_input
       shown = "#{"incomplete " if incomplete}#{bytes.dump}#{" followed by #{readagain.dump}" unless readagain.empty?}"
-      InvalidByteSequenceError.new("#{shown} on #{source}").__describe(source, destination, bytes, readagain, incomplete)
+      error = InvalidByteSequenceError.new("#{shown} on #{source}")
+      error.__describe(source, destination, bytes, readagain, incomplete)
     end
 
     def __undefined_error(source, destination, char)
@@ -244,7 +247,10 @@ class Encoding
       UndefinedConversionError.new(message).__describe(source, destination, char)
     end
 
-    def __table_name(encoding) = encoding.name.start_with?("Windows-1", "Windows-8", "mac") ? encoding.name.upcase : encoding.name
+    # Messages spell some encodings in capitals.
+    def __table_name(encoding)
+      encoding.name.start_with?("Windows-1", "Windows-8", "mac") ? encoding.name.upcase : encoding.name
+    end
 
     # All of +text+ converted. +fallback+ is asked for a String in place of each character that cannot be.
     def __convert_whole(text, fallback)

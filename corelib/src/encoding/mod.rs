@@ -97,7 +97,7 @@ impl Charset for Encoding {
             let is_too_long = match scheme {
                 Scheme::ShiftJis => code > 0xffff,
                 Scheme::EucJp => code > 0xff_ffff,
-                Scheme::Utf8 => code > i32::MAX.into(),
+                Scheme::Utf8 => code > u32::from(char::MAX).into(),
                 _ => scheme.is_single_byte(),
             };
             let message = match fitting {

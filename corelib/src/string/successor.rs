@@ -128,7 +128,7 @@ fn successor(original: &[u8], encoding: Encoding) -> Vec<u8> {
 fn succ(this: Str) -> Result<Str> {
     match this.bytes() {
         [] => Ok(this.duplicate()),
-        [.., b'0'..b'9' | b'a'..b'z' | b'A'..b'Z'] if this.is_ascii() => {
+        [.., b'0'..=b'8' | b'a'..=b'y' | b'A'..=b'Y'] if this.is_ascii() => {
             let next = Str::new(this.bytes(), this.encoding());
             next.modify(|bytes| bytes[bytes.len() - 1] += 1).map(|()| next)
         }

@@ -32,7 +32,7 @@ p(Array.new(20) { report }.all?(first))
 kept = -("ke" + "pt")
 200.times { |number| -"dropped #{number}" }
 GC.start
-p kept.equal?(-("k" + "ept")), (-"dropped #{7}") == "dropped 7"
+p kept.equal?(-("k" + "ept")), -("dropped" + " 7") == "dropped 7"
 
 line = +"one\ntwo\n"
 line.each_line { |part| line.replace(part.upcase) }
