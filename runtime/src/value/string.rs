@@ -352,9 +352,8 @@ impl Str {
     pub(crate) fn trace(self, tracer: &mut Tracer) {
         let Layout { bytes, length, capacity, .. } = *self.layout();
         // With neither length nor capacity the pointer may be just past its cell.
-        if (length != 0 || capacity != 0) && bytes as usize != self.bits() as usize + SIZE
-            || length != 0 && capacity == 0
-        {
+        let is_elsewhere = if capacity == 0 { length != 0 } else { bytes as usize != self.bits() as usize + SIZE };
+        if is_elsewhere {
             tracer.mark_storage(bytes as usize);
         }
     }
