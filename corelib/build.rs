@@ -1,5 +1,6 @@
 //! Indexes the core's Ruby and embeds it. A build with debug assertions reads it from disk instead.
 
+#[expect(dead_code, reason = "declarations are only printed here")]
 #[path = "src/boot/index.rs"]
 mod index;
 
@@ -11,16 +12,11 @@ fn main() -> io::Result<()> {
     let mut table = String::from("&[");
     if env::var_os("CARGO_CFG_DEBUG_ASSERTIONS").is_none() {
         println!("cargo::rerun-if-changed=ruby");
-        for index::CoreFile { name, text, header, skeleton, methods } in index::read_all(Path::new("ruby"))? {
-            let entry = |index::Definition { name, target, line, start, end }: &_| {
-                format!(
-                    "Definition {{ name: {name:?}, target: {target:?}, line: {line}, start: {start}, end: {end} }},"
-                )
-            };
-            let methods: String = methods.iter().map(entry).collect();
+        for index::CoreFile { name, text, header, skeleton, declarations } in index::read_all(Path::new("ruby"))? {
+            let declarations = format!("{declarations:?}").replace("body: [", "body: &[");
             table += &format!(
                 "CoreFile {{ name: {name:?}, text: {text:?}, header: {header:?}, \
-                 skeleton: {skeleton:?}, methods: &[{methods}] }},\n"
+                 skeleton: {skeleton:?}, declarations: &{declarations} }},\n"
             );
         }
     }

@@ -2,7 +2,7 @@
 
 pub mod binding;
 mod defined;
-mod definition;
+pub mod definition;
 mod eval;
 mod literal;
 mod operand;

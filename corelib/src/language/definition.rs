@@ -102,7 +102,7 @@ fn introduce(cx: Cx, place: Value, name: Symbol, module: Class) -> Result<Class>
 }
 
 #[primitive("Primitive.open_class")]
-fn open_class(cx: Cx, place: Value, name: Symbol, superclass: Option<Value>) -> Result<Class> {
+pub fn open_class(cx: Cx, place: Value, name: Symbol, superclass: Option<Value>) -> Result<Class> {
     if let Some(given) = superclass.filter(|given| !given.is_a(builtin::CLASS)) {
         inheritable(given)?;
     }
@@ -121,7 +121,7 @@ fn open_class(cx: Cx, place: Value, name: Symbol, superclass: Option<Value>) -> 
 }
 
 #[primitive("Primitive.open_module")]
-fn open_module(cx: Cx, place: Value, name: Symbol) -> Result<Class> {
+pub fn open_module(cx: Cx, place: Value, name: Symbol) -> Result<Class> {
     existing(cx, place, name, true)?.map_or_else(|| introduce(cx, place, name, Class::new_module(builtin::MODULE)), Ok)
 }
 
