@@ -16,13 +16,13 @@ class Array
       Primitive.check_frozen(self)
       source = no_filler && Primitive.try_convert(count, Array, :to_ary)
       return __replace(source) if source
-
-      count = Primitive.to_long(count)
     end
+    count = Primitive.to_long(count)
     return __reset(count, filler) unless block_given?
 
     Primitive.warn("block supersedes default value argument") unless no_filler
-    __reset(count)
+    # A new Array has room for a few elements, and can stay virtual.
+    __reset(count) unless count > 0 && count <= 4 && empty? && !__frozen?
     index = 0
     while index < count
       self[index] = yield(index)
@@ -34,7 +34,7 @@ class Array
 
   def __initialize_empty(has_block)
     Primitive.warn_verbose("given block not used") if has_block
-    empty? && !frozen? ? self : __reset(0)
+    empty? && !__frozen? ? self : __reset(0)
   end
 
   def to_a = Primitive.same?(Primitive.class_of(self), Array) ? self : __copy

@@ -141,7 +141,3 @@ class Set
   class CoreSet < Set
   end
 end
-
-module Enumerable
-  def to_set(set_class = Set, *arguments, &block) = set_class.new(self, *arguments, &block)
-end

@@ -22,15 +22,16 @@ class Array
     size > 1 ? __replace(sort_by(&block)) : self
   end
 
-  # Medians and clamps sort three values, and the compiler can keep these in registers.
+  # Medians and clamps sort three values, and the compiler can keep these in registers. The comparisons are
+  # those of the merge sort, since an error names the pair that failed.
   def __sort_three
-    low = self[0]
-    middle = self[1]
+    first = self[0]
+    low = self[1]
     high = self[2]
-    low, middle = middle, low if Primitive.compare(low, middle) > 0
-    return [low, middle, high] unless Primitive.compare(middle, high) > 0
+    low, high = high, low if Primitive.compare(low, high) > 0
+    return [first, low, high] unless Primitive.compare(first, low) > 0
 
-    Primitive.compare(low, high) > 0 ? [high, low, middle] : [low, high, middle]
+    Primitive.compare(first, high) > 0 ? [low, high, first] : [low, first, high]
   end
 
   # A stable sort that uses up this Array. The block says whether two elements are out of order, and may lie.
@@ -93,17 +94,14 @@ class Array
 
   def minmax = block_given? ? super : [min, max]
 
-  # Among Floats, NaN is passed over.
   def __above?(element, best)
     return element > best if Integer === element && Integer === best
-    return element > best || best.nan? if Float === element && Float === best
 
     Primitive.compare(best, element) < 0
   end
 
   def __below?(element, best)
     return element < best if Integer === element && Integer === best
-    return element < best || best.nan? if Float === element && Float === best
 
     Primitive.compare(best, element) > 0
   end

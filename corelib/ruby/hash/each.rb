@@ -34,14 +34,11 @@ class Hash
     __each { |_key, value| yield value }
   end
 
-  def any?(pattern = (no_pattern = true), &block)
-    return !empty? if no_pattern && !block
+  def any?(pattern = (no_pattern = true))
+    return !empty? if no_pattern && !block_given?
 
-    Primitive.warn("given block not used") if block && !no_pattern && !empty?
-    spreads = block&.lambda? && block.arity > 1
-    __each do |key, value|
-      return true if no_pattern ? (spreads ? yield(key, value) : yield([key, value])) : pattern === [key, value]
-    end
+    Primitive.warn("given block not used") if block_given? && !no_pattern && !empty?
+    __each { |key, value| return true if no_pattern ? yield([key, value]) : pattern === [key, value] }
     false
   end
 

@@ -72,6 +72,7 @@ impl Joiner {
         self.path.push(element);
         self.append_all(inner)?;
         self.path.pop();
+        self.has_encoding = true;
         Ok(())
     }
 }

@@ -42,3 +42,7 @@ rescue RuntimeError => e
   puts e.message
 end
 p churn.store(:after, 1)
+
+def joined(key, value) = "#{key}=#{value}"
+300.times { { a: 1 }.map { |key, _value| key } }
+p({ a: 1, b: 2 }.map(&method(:joined)), { a: 1 }.map(&->(pair) { pair }), { a: 1 }.map(&:first))

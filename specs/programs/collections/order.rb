@@ -1,6 +1,7 @@
 # Sorting, summing and drawing give CRuby's results, ties and rounding included.
 words = %w[pear fig apple kiwi plum yam melon date lime]
 p(words.sort { |a, b| a.size <=> b.size })
+p [1, 2, 3].permutation.map(&:sort).uniq, [1, 1.0, 0].sort, [2, 1.0, 1].sort
 p words.sort, words.max(2), words.min(2), words.minmax
 p [3, 1.5, 2**70, -1, 2r].sort, [[2, "b"], [1, "z"], [2, "a"], [1]].sort, [2.5, -0.5, 1e300].sort
 p((1..50).to_a.sort { |a, b| ((a * 7) + b) % 3 - 1 }.sort == (1..50).to_a)
@@ -25,3 +26,9 @@ p (1..3000).to_a.sample(12, random: Random.new(3))
   end
 end
 p [1, 2].product([3], [4, 5]), [1].product([])
+
+%i[min max].each do |name|
+  [0.0, Float::NAN, 1.0].send(name)
+rescue ArgumentError => e
+  puts e.message
+end
