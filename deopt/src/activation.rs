@@ -29,7 +29,7 @@ impl Diverted {
 pub(crate) struct Activation {
     pub base: usize,
     pub code: Rc<Installed>,
-    return_address: usize,
+    site: usize,
 }
 
 /// The word at `address`, which is in a live compiled frame.
@@ -50,11 +50,13 @@ impl Activation {
         if return_address == registry.backend().divert {
             return Ok(registry.diverted.borrow()[&base].activation.clone());
         }
-        Ok(Activation { base, code: registry.at(return_address), return_address })
+        let (code, site) = registry.site_at(return_address);
+        Ok(Activation { base, code, site })
     }
 
     pub fn site(&self) -> (&Site, &State) {
-        self.code.site(self.return_address)
+        let site = &self.code.sites[self.site];
+        (site, self.code.description.states[site.state.index()].as_ref().expect("a site that is met has a state"))
     }
 
     fn is_diverted(&self) -> bool {
@@ -148,10 +150,10 @@ pub fn reify_all(_: usize) {
     stack::tops().into_iter().for_each(|top| for_each_activation(top, |activation| _ = activation.reify()));
 }
 
-pub fn read_slot(frame: InlinedFrame, depth: usize, slot: usize) -> Value {
+pub fn read_slot(frame: InlinedFrame, depth: usize, slot: usize) -> (Value, Option<Env>) {
     let activation = activation_of(frame);
     match activation.rebuilt_envs() {
-        Some(envs) => envs[envs.len() - 1 - frame.index].nesting().nth(depth).map_or(Value::NIL, |env| env.get(slot)),
+        Some(envs) => envs[envs.len() - 1 - frame.index].slot_at(depth, slot),
         None => {
             let env = activation.site().1.frames().nth(frame.index).expect("the walk met this frame").0.env;
             Reader::new(&activation, None).slot(env, depth, slot)

@@ -33,7 +33,7 @@ pub(crate) struct Reader<'a> {
 impl<'a> Reader<'a> {
     pub fn new(activation: &'a Activation, registers: Option<&'a SavedRegisters>) -> Reader<'a> {
         let (site, state) = activation.site();
-        Reader { base: activation.base, registers, site, state, made: vec![None; state.objects.0.len()] }
+        Reader { base: activation.base, registers, site, state, made: Vec::new() }
     }
 
     fn bits(&self, value: ValueId) -> u64 {
@@ -61,6 +61,7 @@ impl<'a> Reader<'a> {
     /// An object is recorded before its fields are made, since they may lead back to it.
     fn object(&mut self, key: u32) -> Value {
         let position = self.state.objects.position(key).expect("a state has its objects");
+        self.made.resize(self.state.objects.0.len(), None);
         let object = match &self.state.objects.0[position].1 {
             Object::Allocated(id) => return self.value(Val::Tagged(*id)),
             Object::Virtual(_) if let Some(made) = self.made[position] => return made,
@@ -103,16 +104,15 @@ impl<'a> Reader<'a> {
     }
 
     /// A slot of the environment that is `depth` parents up from `env`, without making any environment.
-    pub fn slot(&mut self, env: Val, depth: usize, slot: usize) -> Value {
+    pub fn slot(&mut self, env: Val, depth: usize, slot: usize) -> (Value, Option<Env>) {
         if let Val::Virtual(key) = env
             && let Object::Virtual(object) = self.state.objects.get(key)
         {
             return match depth {
-                0 => self.value(object.fields[slot - env::SELF]),
+                0 => (self.value(object.fields[slot - env::SELF]), None),
                 _ => self.slot(object.fields[env::PARENT - env::SELF], depth - 1, slot),
             };
         }
-        let env = self.value(env).cast::<Env>().and_then(|env| env.nesting().nth(depth));
-        env.map_or(Value::NIL, |env| env.get(slot))
+        raw::assume::<Env>(self.value(env)).slot_at(depth, slot)
     }
 }

@@ -36,15 +36,6 @@ pub struct Installed {
     pub pays_off: Instant,
 }
 
-impl Installed {
-    pub(crate) fn site(&self, return_address: usize) -> (&Site, &State) {
-        let offset = (return_address - self.addresses.start) as u32;
-        let site = &self.sites
-            [self.sites.binary_search_by_key(&offset, |site| site.return_offset).expect("a call has a site")];
-        (site, self.description.states[site.state.0 as usize].as_ref().expect("a site that is met has a state"))
-    }
-}
-
 /// What the registry needs from whoever owns the machine code.
 pub struct Backend {
     /// The return address of the outermost compiled frame.
@@ -52,6 +43,18 @@ pub struct Backend {
     pub divert: usize,
     /// Told when a root has lost its code, and whether that had paid off.
     pub discarded: fn(Root, bool),
+}
+
+const RECENT_SITES: usize = 509;
+type RecentSite = Cell<Option<(usize, Rc<Installed>, usize)>>;
+
+/// Every exception and every match of a regexp walks the stack, mostly through the same few sites.
+struct RecentSites([RecentSite; RECENT_SITES]);
+
+impl Default for RecentSites {
+    fn default() -> RecentSites {
+        RecentSites([const { Cell::new(None) }; RECENT_SITES])
+    }
 }
 
 #[derive(Default)]
@@ -63,6 +66,7 @@ pub struct Registry {
     /// By address. Discarded code stays until [`Registry::take_unused`], since a frame may be at a poll in it.
     by_address: RefCell<BTreeMap<usize, Rc<Installed>>>,
     discarded: RefCell<Vec<usize>>,
+    recent_sites: RecentSites,
     /// The ids of compilations whose constants no collection has seen.
     young: RefCell<Vec<u32>>,
     /// By frame base.
@@ -119,8 +123,22 @@ impl Registry {
         self.by_address.borrow_mut().insert(address, Rc::new(code));
     }
 
-    pub(crate) fn at(&self, address: usize) -> Rc<Installed> {
+    fn at(&self, address: usize) -> Rc<Installed> {
         self.by_address.borrow().range(..address).next_back().expect("the address is in compiled code").1.clone()
+    }
+
+    /// The code that a return address is in, and the index of its site.
+    #[inline]
+    pub(crate) fn site_at(&self, address: usize) -> (Rc<Installed>, usize) {
+        let line = &self.recent_sites.0[address % RECENT_SITES];
+        let (_, code, site) = line.take().filter(|known| known.0 == address).unwrap_or_else(|| {
+            let code = self.at(address);
+            let offset = (address - code.addresses.start) as u32;
+            let site = code.sites.binary_search_by_key(&offset, |site| site.return_offset).expect("a call has a site");
+            (address, code, site)
+        });
+        line.set(Some((address, code.clone(), site)));
+        (code, site)
     }
 
     pub(crate) fn is_live(&self, code: &Installed) -> bool {
@@ -152,6 +170,9 @@ impl Registry {
 
     /// The addresses of discarded code. Call this only from the interpreter, when nothing can return there.
     pub fn take_unused(&self) -> Vec<Range<usize>> {
+        if !self.discarded.borrow().is_empty() {
+            self.recent_sites.0.iter().for_each(|line| line.set(None));
+        }
         let mut by_address = self.by_address.borrow_mut();
         self.discarded
             .take()

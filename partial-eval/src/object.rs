@@ -60,6 +60,10 @@ impl Evaluator {
     pub fn new_env(&mut self, code: &'static Code, fixed: [Val; 4], parameters: &[Val]) -> Val {
         let mut fields = [&fixed, parameters].concat();
         fields.resize(fixed.len() + code.local_count as usize, Val::Constant(Value::NIL));
+        if code.sets_special_variables.get() {
+            let variables = self.new_virtual(Layout::Array, vec![Val::Constant(Value::NIL); 2]);
+            fields[env::PARENT - env::SELF] = Val::Tagged(self.tagged(variables));
+        }
         self.new_virtual(Layout::Env(code), fields)
     }
 

@@ -126,6 +126,8 @@ pub struct Code {
     pub host: Option<&'static Code>,
     pub(crate) use_as_method: crate::assumption::Renewable,
     pub node_count: Cell<u32>,
+    /// A run has needed special variables that the code has no local for, so compiled code makes them on entry.
+    pub sets_special_variables: Cell<bool>,
     pub outline: &'static Outline,
     /// The code that a block or an `eval` is inside.
     pub parent: Cell<Option<&'static Code>>,
@@ -155,6 +157,7 @@ impl Code {
             host: None,
             use_as_method: Default::default(),
             node_count: Cell::new(0),
+            sets_special_variables: Cell::new(false),
             outline,
             parent: Cell::new(None),
             scope: Cell::new(None),

@@ -12,7 +12,8 @@ handle!(Proc, Proc);
 
 pub const CODE: usize = 1;
 pub const SELF: usize = 2;
-/// For a block or an `eval`: the environment around it. Otherwise `nil`.
+/// For a block or an `eval`: the environment around it. Otherwise `nil`, or the special variables of code
+/// that has no local for them.
 pub const PARENT: usize = 3;
 /// The [`Method`] that is running, a [`Scope`] that says where `def` goes, `true` if that is the singleton class of
 /// `self`, or `nil` if the parent decides.
@@ -90,6 +91,12 @@ impl Env {
         // SAFETY: the slot was just checked.
         unsafe { *self.0.word(slot) = value };
         self.barrier(value);
+    }
+
+    /// A slot of the environment that is `depth` parents up, and that environment.
+    pub fn slot_at(self, depth: usize, slot: usize) -> (Value, Option<Env>) {
+        let env = self.nesting().nth(depth);
+        (env.map_or(Value::NIL, |env| env.get(slot)), env)
     }
 
     pub fn receiver(self) -> Value {

@@ -4,6 +4,7 @@
 //! code, or zero. Each `Frame` keeps the top that it replaced.
 
 use crate::backtrace::{Location, Subject};
+use crate::env::PARENT;
 use crate::hooks::InlinedFrame;
 use crate::primitive::Primitive;
 use crate::{Array, Cx, Env, Proc, Value, vm};
@@ -98,9 +99,10 @@ impl Access<'_> {
         }
     }
 
-    fn read_slot(self, depth: usize, slot: usize) -> Value {
+    /// The value of a slot, and its environment unless the compiler has removed that.
+    fn read_slot(self, depth: usize, slot: usize) -> (Value, Option<Env>) {
         match self {
-            Access::Interpreted(frame) => frame.env().nesting().nth(depth).map_or(Value::NIL, |env| env.get(slot)),
+            Access::Interpreted(frame) => frame.env().slot_at(depth, slot),
             Access::Compiled(frame) => (vm().hooks.read_slot)(frame, depth, slot),
         }
     }
@@ -141,16 +143,27 @@ impl Cx {
         walk(vm().top.get(), |location, access| location.program_code().map(|_| access.capture(self)))
     }
 
-    /// The special variables of the innermost frame that is the program's own, or that has some. `None` means that
-    /// it cannot read them, so they need no value.
+    /// The special variables of the innermost frame that is the program's own, or that has some.
     pub fn special_variables(self) -> Option<Array> {
-        let found = walk(vm().top.get(), |location, access| {
+        walk(vm().top.get(), |location, access| {
             let Subject::Code(code) = location.subject else { return None };
             let place = code.nesting().enumerate().find_map(|(depth, code)| Some((depth, code.special_variables?)));
-            let variables = place.and_then(|(depth, slot)| access.read_slot(depth, slot).cast());
-            (variables.is_some() || !code.source.is_core).then_some(variables)
-        });
-        found.flatten()
+            let declared = place.and_then(|(depth, slot)| access.read_slot(depth, slot).0.cast());
+            declared.or_else(|| (!code.source.is_core).then(|| self.undeclared_variables(code, access)))
+        })
+    }
+
+    /// Code that never reads its special variables still has them, for a binding. They are made on demand, in the
+    /// slot for the parent of its outermost environment.
+    fn undeclared_variables(self, code: &'static crate::Code, access: Access) -> Array {
+        let (depth, home) = code.nesting().enumerate().last().unwrap_or((0, code));
+        let (held, env) = access.read_slot(depth, PARENT);
+        held.cast().unwrap_or_else(|| {
+            home.sets_special_variables.set(true);
+            let variables = Array::from_slice(&[Value::NIL; 2]);
+            env.unwrap_or_else(|| access.capture(self)).home().set(PARENT, variables.into());
+            variables
+        })
     }
 }
 

@@ -28,7 +28,8 @@ pub struct Hooks {
     /// Deoptimizes the compiled frame, and gives the environment that the Ruby frame continues with.
     pub reify: fn(InlinedFrame) -> Env,
     /// Reads a slot, by depth and index, that never holds an object which the compiler has removed.
-    pub read_slot: fn(InlinedFrame, usize, usize) -> Value,
+    /// Gives its environment too, if that exists.
+    pub read_slot: fn(InlinedFrame, usize, usize) -> (Value, Option<Env>),
     /// Deoptimizes every live frame of compiled code on the given stack top, so that removed objects exist.
     pub reify_all: fn(usize),
     /// Throws away the compiled code with these ids, since what is described no longer holds.

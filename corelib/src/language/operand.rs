@@ -110,3 +110,9 @@ fn check_block_use(cx: Cx, receiver: Value, name: Symbol) -> Result<bool> {
 fn new_special_variables() -> Array {
     Array::from_slice(&[Value::NIL; 2])
 }
+
+/// For an `eval` in code that does not itself read them.
+#[primitive("Primitive.inherited_special_variables")]
+fn inherited_special_variables(cx: truby_runtime::Cx) -> Array {
+    cx.special_variables().unwrap_or_else(new_special_variables)
+}

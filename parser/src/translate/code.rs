@@ -85,7 +85,11 @@ impl Translator<'_> {
             None => jumps::catch(scope.exit(), body),
         };
         match self.scopes[scope].special_variables {
-            Some(slot) => sequence(vec![scope.slot(slot).write(primitive("new_special_variables", vec![])), body]),
+            Some(slot) => {
+                let is_eval = self.scopes[scope].kind == truby_runtime::code::CodeKind::Eval;
+                let source = if is_eval { "inherited_special_variables" } else { "new_special_variables" };
+                sequence(vec![scope.slot(slot).write(primitive(source, vec![])), body])
+            }
             None => body,
         }
     }
