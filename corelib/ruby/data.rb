@@ -59,7 +59,11 @@ class Data
 
           def __with_by_keywords(#{indices.map { |i| "#{names[i]}: @m#{i}" }.join(", ")}, **__others)
             __copy = __class.__new_instance
-            __others.empty? ? __copy.__send__(:initialize, #{pass_on}) : __copy.__send__(:initialize, #{pass_on}, **__others)
+            if __others.empty?
+              __copy.__send__(:initialize, #{pass_on})
+            else
+              __copy.__send__(:initialize, #{pass_on}, **__others)
+            end
             __copy
           end
         RUBY
@@ -115,7 +119,8 @@ class Data
   def __initialize_some(values, &)
     count = __member_count
     if values.size > count
-      Kernel.raise ArgumentError, "wrong number of arguments (given #{values.size}, expected #{count == 0 ? 0 : "0..#{count}"})"
+      expected = count == 0 ? 0 : "0..#{count}"
+      Kernel.raise ArgumentError, "wrong number of arguments (given #{values.size}, expected #{expected})"
     end
 
     __send__(:initialize, **__class.__members.first(values.size).zip(values).to_h, &)

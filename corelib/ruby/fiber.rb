@@ -47,7 +47,8 @@ class Fiber
   def initialize(blocking: false, storage: true, &block)
     Kernel.raise ArgumentError, "tried to create Proc object without a block" unless block
 
-    __set_up(block, blocking, Primitive.same?(storage, true) ? Fiber.current.__storage&.dup : __checked_storage(storage))
+    storage = Primitive.same?(storage, true) ? Fiber.current.__storage&.dup : __checked_storage(storage)
+    __set_up(block, blocking, storage)
   end
 
   def raise(...) = __raise(Primitive.exception_to_send(...))

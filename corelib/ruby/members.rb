@@ -24,7 +24,9 @@ module Primitive::Members
       def __member_count = #{count}
       def __values = [#{indices.map { |i| "@m#{i}" }.join(", ")}]
       def __at(index) = case index when -1 then nil #{indices.map { |i| "when #{i} then @m#{i}" }.join(" ")} end
-      def __put(index, value) = case index when -1 then nil #{indices.map { |i| "when #{i} then @m#{i} = value" }.join(" ")} end
+      def __put(index, value)
+        case index when -1 then nil #{indices.map { |i| "when #{i} then @m#{i} = value" }.join(" ")} end
+      end
       def __fill(values) = (#{indices.map { |i| "@m#{i} = values[#{i}]; " }.join}nil)
       def __equal_members?(other, theirs) = #{all_pairs.call("members_equal?")}
       def __eql_members?(other, theirs) = #{all_pairs.call("members_eql?")}

@@ -32,7 +32,7 @@ module Primitive::Traps
       @numbers ||= %w[
         EXIT HUP INT QUIT ILL TRAP ABRT BUS FPE KILL USR1 SEGV USR2 PIPE ALRM TERM STKFLT CHLD CONT STOP TSTP TTIN TTOU
         URG XCPU XFSZ VTALRM PROF WINCH IO PWR SYS
-      ].each_with_index.to_h.update("IOT" => 6, "CLD" => 17, "POLL" => 29)
+      ].each_with_index.to_h.except("STKFLT").update("IOT" => 6, "CLD" => 17, "POLL" => 29)
     end
 
     def number_of(signal)
@@ -42,7 +42,7 @@ module Primitive::Traps
         return signal
       end
       name = Symbol === signal ? signal.name : String.try_convert(signal)
-      raise ArgumentError, "bad signal type: '#{Primitive.class_of(signal)}'" unless name
+      raise ArgumentError, "bad signal type #{Primitive.class_of(signal)}" unless name
       raise ArgumentError, "negative signal name: #{name}" if name.start_with?("-")
 
       name = name.delete_prefix("SIG")
@@ -58,7 +58,7 @@ module Primitive::Traps
       raise Errno::EINVAL, "SIG#{name || number}" unless before
 
       previous = @commands.fetch(number) { initial_command(number, before) }
-      @commands[number] = command
+      @commands[number] = number == PIPE && command == "DEFAULT" ? nil : command
       String === previous ? previous.dup : previous
     end
 
@@ -111,8 +111,9 @@ module Primitive::Traps
 
     def initial_command(number, action)
       return "IGNORE" if action == :ignore
+      return if number == 0 || number == PIPE
 
-      (action == :catch && number != PIPE) || number == numbers["CHLD"] ? "DEFAULT" : "SYSTEM_DEFAULT"
+      action == :catch || number == numbers["CHLD"] ? "DEFAULT" : "SYSTEM_DEFAULT"
     end
 
     def run_default(number)

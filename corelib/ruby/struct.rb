@@ -88,7 +88,9 @@ class Struct
   end
 
   def values_at(*selectors)
-    selectors.flat_map { |selector| Range === selector ? __values.values_at(selector) : [self[Primitive.to_int(selector)]] }
+    selectors.flat_map do |selector|
+      Range === selector ? __values.values_at(selector) : [__at(__index(Primitive.to_int(selector)))]
+    end
   end
 
   def each

@@ -7,6 +7,8 @@ class Enumerator
       __set_parts(enumerables)
     end
 
+    def initialize_copy(other) = super # rubocop:disable Lint/UselessMethodDefinition
+
     def each(&block)
       __extend_row([], &block) if block
       self

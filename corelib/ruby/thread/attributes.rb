@@ -9,7 +9,8 @@ class Thread
   def name=(name)
     unless name.nil?
       name = Primitive.to_str(name)
-      Kernel.raise ArgumentError, "ASCII incompatible encoding (#{name.encoding})" unless name.encoding.ascii_compatible?
+      encoding = name.encoding
+      Kernel.raise ArgumentError, "ASCII incompatible encoding (#{encoding})" unless encoding.ascii_compatible?
       Kernel.raise ArgumentError, "string contains null byte" if name.include?("\0")
     end
     @name = name && name.dup.freeze
