@@ -142,6 +142,8 @@ fn error(message: &str) -> Unwind {
 /// Raises for a jump that has reached the bottom of a stack, and lets any other unwinding go on.
 pub fn stop_jump(unwind: Unwind) -> Unwind {
     match unwind.take() {
+        // Label 0 is the way out of a method.
+        Pending::Jump { label: 0, .. } => raise(builtin::LOCAL_JUMP_ERROR, "unexpected return"),
         Pending::Jump { .. } => raise(builtin::LOCAL_JUMP_ERROR, "break from proc-closure"),
         other => other.start(),
     }
@@ -209,7 +211,7 @@ fn prepare(cx: Cx, fiber: Fiber, args: Args) -> Result<()> {
         Ok(())
     }
     match fiber.thread.get() {
-        None => Err(error("uninitialized Fiber")),
+        None => Err(error("uninitialized fiber")),
         Some(thread) if thread != thread::current() => Err(error("fiber called across threads")),
         _ if fiber.status.get() == Status::Terminated => Err(error("dead fiber called")),
         _ if fiber.status.get() == Status::Created => start(cx, fiber, args),

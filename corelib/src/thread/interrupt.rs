@@ -13,6 +13,7 @@ pub fn install() {
 fn at_poll(cx: Cx) -> Result<()> {
     let scheduler = scheduler();
     if signal::is_due() && current() != scheduler.main.get() {
+        scheduler.wake(scheduler.main.get());
         scheduler.pass(cx);
     } else if timer::take_tick() {
         scheduler.tick(cx);

@@ -54,3 +54,11 @@ p doomed.kill.alive?
 numbers = Enumerator.produce(1) { |n| n * 2 }
 p [numbers.next, numbers.peek, numbers.next], numbers.lazy.select(&:even?).map { |n| n + 1 }.first(3)
 p %w[a b c].each_with_index.map { |letter, index| letter * index }, (1..6).each_cons(2).count { |x, y| x + y > 5 }
+
+def return_through_fiber
+  leave = proc { return :left }
+  Fiber.new(&leave).resume
+rescue LocalJumpError => e
+  e.message
+end
+p return_through_fiber
