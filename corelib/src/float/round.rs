@@ -1,6 +1,6 @@
 //! Rounding a Float to some number of decimal digits.
 //!
-//! Scaling by a power of ten is inexact, so each result is checked by scaling it back.
+//! Scaling by a power of ten is inexact, so results are checked by scaling them back, exactly where CRuby does so.
 
 use super::{decompose, truncate};
 use crate::numeric::to_int32;
@@ -40,12 +40,20 @@ impl Half {
 
     /// The whole number nearest to `number * scale`.
     fn round(self, number: f64, scale: f64) -> f64 {
-        let (magnitude, scaled) = (number.abs(), number.abs() * scale);
-        let nearest = scaled.round();
+        let magnitude = number.abs();
+        let nearest = (magnitude * scale).round();
         let rounded = match self {
             Half::Up if scale != 1.0 && (nearest + 0.5) / scale <= magnitude => nearest + 1.0,
             Half::Down if (nearest - 0.5) / scale >= magnitude => nearest - 1.0,
-            Half::Even if (scaled.floor() + 0.5) / scale == magnitude => scaled.floor() + scaled.floor() % 2.0,
+            Half::Even => {
+                let fraction = magnitude.fract() * scale;
+                let below = magnitude.trunc() * scale + fraction.trunc();
+                match fraction.fract() {
+                    rest if rest > 0.5 => below + 1.0,
+                    rest if rest == 0.5 || (below + 0.5) / scale <= magnitude => below + below % 2.0,
+                    _ => below,
+                }
+            }
             _ => nearest,
         };
         rounded.copysign(number)
@@ -111,8 +119,8 @@ fn toward(cx: Cx, number: f64, digits: i32, sign: f64) -> Result {
         ..=MOST_SCALED_DIGITS => {
             let scale = 10f64.powi(digits);
             let scaled = up(number * scale);
-            let nearer = (scaled - sign) / scale;
-            Ok(if nearer * sign < number * sign { scaled / scale } else { nearer }.into())
+            let is_short = sign < 0.0 && (scaled + 1.0) / scale <= number;
+            Ok((if is_short { scaled + 1.0 } else { scaled } / scale).into())
         }
         _ => cx.call(cx.call(cx.call(number, sym!("to_r"), &[])?, method(), &[digits.into()])?, sym!("to_f"), &[]),
     }

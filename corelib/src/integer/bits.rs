@@ -31,7 +31,11 @@ fn invert(this: Integer) -> Value {
     }
 }
 
+/// A longer shift would make an Integer of over 512 MB.
+const LONGEST_SHIFT: i64 = u32::MAX as i64;
+
 fn shift(number: Integer, left: Integer) -> Result {
+    let too_wide = || raise(builtin::RANGE_ERROR, "shift width too big");
     Ok(match (number, left) {
         (Small(0), _) => Value::fixnum(0),
         (Small(small), Small(count @ 0..=64)) => (i128::from(small) << count).into(),
@@ -40,10 +44,13 @@ fn shift(number: Integer, left: Integer) -> Result {
         (_, Small(count)) => {
             let number = big(&number);
             check_size(number.bit_len() as u128 + count as u128)?;
+            if count > LONGEST_SHIFT {
+                return Err(too_wide());
+            }
             (&*number << count as usize).into()
         }
         (_, Big(_)) if is_negative(left) => Value::fixnum(-i64::from(is_negative(number))),
-        (_, Big(_)) => return Err(raise(builtin::RANGE_ERROR, "shift width too big")),
+        (_, Big(_)) => return Err(too_wide()),
     })
 }
 
