@@ -199,13 +199,6 @@ class IO
   def __stream = @stream
 end
 
-def Primitive.to_c_int(value)
-  number = Primitive.to_long(value)
-  return number if number >= -0x8000_0000 && number <= 0x7fff_ffff
-
-  raise RangeError, "integer #{number} too #{number < 0 ? 'small' : 'big'} to convert to 'int'"
-end
-
 def Primitive.to_flag(value, name)
   return value if Primitive.same?(value, true) || Primitive.same?(value, false)
 

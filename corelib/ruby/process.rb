@@ -11,6 +11,7 @@ module Process
     def _fork
       Primitive.flush_standard_streams
       pid = Primitive.check(Primitive.sys_fork, "fork(2)")
+      Primitive.reseed(Primitive::RANDOM_SOURCE, nil) if pid == 0
       Primitive.after_fork if pid == 0
       pid
     end

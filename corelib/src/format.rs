@@ -6,7 +6,7 @@ mod integer;
 mod template;
 
 use crate::encoding::{self, Text};
-use crate::numeric::to_int32;
+use crate::numeric::to_c_int;
 use field::{Field, pad};
 use rustc_hash::FxHashMap;
 use std::cell::RefCell;
@@ -71,7 +71,7 @@ impl Formatter<'_> {
         Ok(match size {
             None => None,
             Some(Size::Written(size)) => Some(size as i64),
-            Some(Size::Given(index)) => Some(to_int32(self.cx, self.at(index)?)?.into()),
+            Some(Size::Given(index)) => Some(to_c_int(self.cx, self.at(index)?)?.into()),
         })
     }
 
@@ -96,7 +96,7 @@ impl Formatter<'_> {
         if let Some(text) = self.cx.try_convert::<Str>(value, sym!("to_str"), "String")? {
             return Ok(text);
         }
-        match to_int32(self.cx, value)? {
+        match to_c_int(self.cx, value)? {
             ..0 => Err(argument_error("invalid character")),
             code @ 128..256 if self.encoding == Encoding::US_ASCII => Ok(Str::new(&[code as u8], Encoding::BINARY)),
             code => encoding::from_code_point(code.into(), self.encoding),

@@ -1,7 +1,7 @@
 //! Math. The functions are the C library's, as CRuby's are, so the two agree to the last bit.
 
 use crate::float::{self, decompose};
-use crate::numeric::{is_complex, to_int32};
+use crate::numeric::{is_complex, to_c_int};
 use dashu_int::ops::BitTest;
 use std::f64::consts::{LN_2, LOG10_2};
 use truby_runtime::{Array, Cx, Result, Str, Unwind, Value, builtin, primitive, sym};
@@ -109,7 +109,7 @@ fn frexp(x: f64) -> Array {
 
 #[primitive("Math#ldexp", module_function)]
 fn ldexp(cx: Cx, x: f64, exponent: Value) -> Result<f64> {
-    Ok(float::scale(x, to_int32(cx, exponent)?.into()))
+    Ok(float::scale(x, to_c_int(cx, exponent)?.into()))
 }
 
 /// The argument of a logarithm as `(x, n)`, meaning `x * 2**n`, so that no Integer is too large for it.

@@ -85,8 +85,8 @@ fn allocate(this: Class) -> Result {
 }
 
 /// An argument that must fit a C `int`.
-#[primitive("Primitive.to_int32")]
-pub fn to_int32(cx: Cx, value: Value) -> Result<i32> {
+#[primitive("Primitive.to_c_int")]
+pub fn to_c_int(cx: Cx, value: Value) -> Result<i32> {
     if let Some(float) = value.as_float().filter(|float| !float.is_finite()) {
         let text = float.to_string();
         return Err(raise(

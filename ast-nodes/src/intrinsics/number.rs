@@ -42,7 +42,10 @@ pub mod op {
         Sub: OnInts IntOp = IntOp::Sub, OnFloats FloatOp = FloatOp::Sub;
         Mul: OnInts IntOp = IntOp::Mul, OnFloats FloatOp = FloatOp::Mul;
         Div: OnInts IntOp = IntOp::Div, OnFloats FloatOp = FloatOp::Div;
-        Mod: OnInts IntOp = IntOp::Mod;
+        Mod: OnInts IntOp = IntOp::Mod, OnFloats FloatOp = function!(|a, b| match a % b {
+            rest if rest * b < 0.0 => rest + b,
+            rest => rest,
+        });
         And: OnInts IntOp = IntOp::And;
         Or: OnInts IntOp = IntOp::Or;
         Xor: OnInts IntOp = IntOp::Xor;
@@ -293,6 +296,13 @@ case!(
         Some(m.float(result))
     }
 );
+
+case!(FloatModulo<B: Operand>(m, a, b) {
+    let (a, b) = (m.as_float(a)?, B::get(m, b)?);
+    guard_float(m, b, Comparison::Greater, 0.0, "a positive divisor")?;
+    let result = m.float_op(<op::Mod as OnFloats>::OP, a, b);
+    Some(m.float(result))
+});
 
 case!(Truncate(m, a) {
     let a = m.as_float(a)?;

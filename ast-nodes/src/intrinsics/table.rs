@@ -73,6 +73,7 @@ intrinsics! {
         FloatSub ["Float#-"] FLOAT => n::Floats<op::Sub, Float, Float>, n::Floats<op::Sub, Float, Int>;
         FloatMul ["Float#*"] FLOAT => n::Floats<op::Mul, Float, Float>, n::Floats<op::Mul, Float, Int>;
         FloatDiv ["Float#/", "Float#fdiv", "Float#quo"] FLOAT => n::Floats<op::Div, Float, Float>, n::Floats<op::Div, Float, Int>;
+        FloatMod ["Float#%", "Float#modulo"] FLOAT => n::FloatModulo<Float>, n::FloatModulo<Int>;
         FloatPower ["Float#**"] FLOAT => n::FloatSquare, n::Floats<op::Power, Float, Int>, n::FloatPower;
         FloatNegate ["Float#-@"] FLOAT => n::OfFloat<op::Negate>;
         FloatAbs ["Float#abs", "Float#magnitude"] FLOAT => n::OfFloat<op::Abs>;

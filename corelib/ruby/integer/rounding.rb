@@ -1,7 +1,7 @@
 # Rounding an Integer to a multiple of a power of ten.
 class Integer
   def floor(digits = 0)
-    digits = Primitive.to_int32(digits) unless Primitive.same?(digits, 0)
+    digits = Primitive.to_c_int(digits) unless Primitive.same?(digits, 0)
     return self if digits >= 0
     return 0 if self >= 0 && __vanishes?(digits)
 
@@ -12,7 +12,7 @@ class Integer
   def truncate(digits = 0) = self < 0 ? ceil(digits) : floor(digits)
 
   def round(digits = (whole = true), half: nil)
-    whole ? self : __round(Primitive.to_int32(digits), Primitive.rounding_mode(half))
+    whole ? self : __round(Primitive.to_c_int(digits), Primitive.rounding_mode(half))
   end
 
   def __round(digits, half)

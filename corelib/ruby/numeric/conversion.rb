@@ -3,7 +3,7 @@ module Kernel
   def Integer(value, base = (no_base = true), exception: true)
     return value if Integer === value && no_base && Primitive.same?(exception, true)
 
-    base = no_base ? 0 : Primitive.to_int32(base)
+    base = no_base ? 0 : Primitive.to_c_int(base)
     Primitive.exception_option(exception) ? Primitive.integer(value, base) : Primitive.integer_or_nil(value, base)
   end
 

@@ -3,7 +3,7 @@
 //! Scaling by a power of ten is inexact, so results are checked by scaling them back, exactly where CRuby does so.
 
 use super::{decompose, truncate};
-use crate::numeric::to_int32;
+use crate::numeric::to_c_int;
 use truby_runtime::error::argument_error;
 use truby_runtime::{Cx, Keywords, Result, Str, Symbol, Value, primitive, sym};
 
@@ -83,7 +83,7 @@ fn is_negligible(number: f64, digits: i32) -> bool {
 }
 
 fn digits_of(cx: Cx, digits: Option<Value>) -> Result<i32> {
-    digits.map_or(Ok(0), |digits| to_int32(cx, digits))
+    digits.map_or(Ok(0), |digits| to_c_int(cx, digits))
 }
 
 #[primitive("Float#round")]

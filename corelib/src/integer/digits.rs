@@ -34,7 +34,7 @@ pub fn decimal(number: Integer) -> Str {
 #[primitive("Integer#to_s", "Integer#inspect")]
 fn to_s(cx: Cx, this: Integer, radix: Option<truby_runtime::Value>) -> Result<Str> {
     let Some(radix) = radix else { return Ok(decimal(this)) };
-    let radix = match crate::numeric::to_int32(cx, radix)? {
+    let radix = match crate::numeric::to_c_int(cx, radix)? {
         radix @ 2..=36 => radix as u8,
         radix => return Err(argument_error(format!("invalid radix {radix}"))),
     };

@@ -1,7 +1,7 @@
 //! Strings as numbers. `to_i` and its like ignore what follows the number, and `Integer()` and its like refuse it.
 
 use super::scan::{Decimal, Scanner};
-use super::to_int32;
+use super::to_c_int;
 use crate::encoding::Text;
 use truby_runtime::convert::Exact;
 use truby_runtime::error::argument_error;
@@ -27,7 +27,7 @@ fn leading_integer(text: Str, (radix, may_differ): (u32, bool)) -> Result {
 
 #[primitive("String#to_i")]
 fn to_i(cx: Cx, this: Str, base: Option<Value>) -> Result {
-    match base.map_or(Ok(10), |base| to_int32(cx, base))? {
+    match base.map_or(Ok(10), |base| to_c_int(cx, base))? {
         base @ ..0 => Err(argument_error(format!("invalid radix {base}"))),
         base => leading_integer(this, radix(base)?),
     }
@@ -51,7 +51,7 @@ fn to_f(this: Str) -> Result<f64> {
 /// `nil` unless all the text is an Integer.
 #[primitive("Primitive.parse_integer")]
 fn parse_integer(cx: Cx, text: Exact<Str>, base: Value) -> Result<Option<Value>> {
-    let (radix, may_differ) = radix(to_int32(cx, base)?)?;
+    let (radix, may_differ) = radix(to_c_int(cx, base)?)?;
     let mut scanner = scanner(text.0)?;
     Ok(scanner.integer(radix, may_differ).filter(|_| scanner.is_finished()))
 }

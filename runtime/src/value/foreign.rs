@@ -63,15 +63,22 @@ impl<T: Foreign> Gc<T> {
     };
 
     pub fn new(class: impl Into<ClassId>, payload: T) -> Gc<T> {
+        let handle = Gc::never_dropped(class, payload);
+        if std::mem::needs_drop::<T>() {
+            gc::drop_when_dead(handle.0);
+        }
+        handle
+    }
+
+    /// For a payload that owns nothing, so that its death costs nothing.
+    #[inline]
+    pub(crate) fn never_dropped(class: impl Into<ClassId>, payload: T) -> Gc<T> {
         const { assert!(align_of::<T>() <= 8) };
         let value = gc::allocate(header(class.into(), Kind::Foreign), PAYLOAD * 8 + size_of::<T>());
         // SAFETY: the cell has room for both, and is aligned for them.
         unsafe {
             value.word::<&Operations>(1).write(Self::OPERATIONS);
             value.word::<T>(PAYLOAD).write(payload);
-        }
-        if std::mem::needs_drop::<T>() {
-            gc::drop_when_dead(value);
         }
         Gc(value, PhantomData)
     }

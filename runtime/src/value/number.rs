@@ -77,6 +77,8 @@ impl From<BigInt> for Value {
     fn from(number: BigInt) -> Value {
         match i64::try_from(&number) {
             Ok(small @ FIXNUM_MIN..=FIXNUM_MAX) => Value::fixnum(small),
+            // Up to two words are stored inside a `BigInt`. Hash functions and generators make many of those.
+            _ if number.as_sign_words().1.len() <= 2 => Gc::never_dropped(builtin::INTEGER, number).value().freeze(),
             _ => {
                 gc::account(size_of_val(number.as_sign_words().1));
                 Gc::new(builtin::INTEGER, number).value().freeze()
