@@ -1,5 +1,6 @@
-# `require` and `load`. A feature is searched for in the load path, then among the libraries built into truby, and
-# last in the standard library of an installed CRuby.
+# `require` and `load`. A feature is searched for in the load path, then among the libraries built into truby, then in
+# the standard library of an installed CRuby, and last in its gems. A built-in library wins over that Ruby's files
+# even when RubyGems has put them on the load path.
 
 Primitive.define_global(:$:, [], &Primitive::READ_ONLY)
 Primitive.define_global(:$", %w[enumerator.so thread.rb fiber.so rational.so complex.so pathname.so ruby2_keywords.rb
@@ -27,7 +28,7 @@ module Primitive::Features
     def require_feature(feature)
       return false if provided?(feature)
 
-      path = find(feature) or Primitive.cannot_load(feature)
+      path = find(feature) || in_gems(feature) || missing(feature)
       lock = @locks[path] ||= Thread::Mutex.new
       if lock.owned?
         Primitive.warn_verbose("loading in progress, circular require considered harmful - #{path}")
@@ -54,10 +55,11 @@ module Primitive::Features
     def loading?(feature) = @locks[find(feature)]&.locked? || false
 
     def find(feature)
-      return search(feature) || built_in(feature) || in_standard_library(feature) if feature.end_with?(".rb")
+      return own_source(feature) || in_standard_library(feature) if feature.end_with?(".rb")
 
       library = feature.delete_suffix(".so")
-      find("#{feature}.rb") || built_in("#{library}.rb") || search("#{library}.so")
+      own_source("#{feature}.rb") || built_in("#{library}.rb") || in_standard_library("#{feature}.rb") ||
+        search("#{library}.so") || in_standard_library("#{library}.so")
     end
 
     def search(name)
@@ -72,15 +74,6 @@ module Primitive::Features
       path if stat && !stat.directory? && FileTest.readable?(path)
     end
 
-    # The pure-Ruby libraries of the first CRuby of this version on the PATH.
-    def standard_library
-      return @standard_library unless @standard_library.nil?
-
-      programs = ENV["PATH"].to_s.split(":").map { |directory| Primitive.sys_realpath("#{directory}/ruby") }.grep(String)
-      places = programs.map { |program| Primitive.external_text(File.dirname(program, 2) << "/lib/ruby/#{RUBY_VERSION}") }
-      @standard_library = places.find { |place| FileTest.directory?(place) } || false
-    end
-
     private
 
     def extension?(feature) = feature.end_with?(".rb", ".so")
@@ -89,8 +82,30 @@ module Primitive::Features
 
     def built_in(name) = ("#{BUILT_IN}#{name}" if Primitive.library_source(name))
 
+    def own_source(name)
+      path = search(name)
+      return path if explicit?(name)
+
+      library = built_in(name)
+      library && (path.nil? || installed?(path)) ? library : path
+    end
+
+    def installed_folders = Primitive::Installation.known&.present_folders || []
+
+    def installed?(path) = installed_folders.any? { |folder| path.start_with?("#{folder}/") } || Primitive::Gems.own?(path)
+
     def in_standard_library(name)
-      !explicit?(name) && standard_library && loadable("#{standard_library}/#{name}") || nil
+      return if explicit?(name) || !Primitive::Installation.current
+
+      installed_folders.each { |folder| loadable(path = File.absolute_path(name, folder)) and return path }
+      nil
+    end
+
+    def in_gems(feature) = (find(feature) if !explicit?(feature) && Primitive::Gems.activate(feature))
+
+    def missing(feature)
+      has_looked_everywhere = explicit?(feature) || Primitive::Installation.current
+      Primitive.cannot_load(feature, (Primitive::Installation.advice unless has_looked_everywhere))
     end
 
     # The load path, absolute and without links. Only absolute Strings are worth remembering.
@@ -116,7 +131,7 @@ module Primitive::Features
         next false unless entry.end_with?("/#{name}")
 
         directory = entry.delete_suffix(name)
-        directory == BUILT_IN || directory.chop! == @standard_library || directories.include?(directory)
+        directory == BUILT_IN || installed_folders.include?(directory.chop!) || directories.include?(directory)
       end
     end
 
@@ -142,7 +157,7 @@ module Primitive::Features
     def load_once(path)
       real = path.start_with?(BUILT_IN) ? path : File.realpath(path)
       return false if recorded?(path) || recorded?(@by_real_path[real] || real)
-      raise LoadError, "truby cannot load C extensions -- #{path}" if path.end_with?(".so")
+      raise LoadError, "#{path} is a C extension, and truby does not have it" if path.end_with?(".so")
 
       if path.start_with?(BUILT_IN)
         Primitive.eval_core(Object, Primitive.library_source(path.delete_prefix(BUILT_IN)))
@@ -150,6 +165,7 @@ module Primitive::Features
         Primitive.run_file(path, real, nil)
       end
       $LOADED_FEATURES << (@by_real_path[real] = path.freeze)
+      require_feature("bundler/truby") if path.end_with?("/bundler/cli/exec.rb")
       true
     end
   end
@@ -157,14 +173,11 @@ end
 
 def Primitive.require_feature(feature) = Primitive::Features.require_feature(Primitive.to_path(feature))
 
-def Primitive.cannot_load(path)
-  error = LoadError.new("cannot load such file -- #{path}")
+def Primitive.cannot_load(path, reason = nil)
+  error = LoadError.new("cannot load such file -- #{path}#{" (#{reason})" if reason}")
   error.instance_variable_set("@path", path)
   raise error
 end
-
-# Programs count on RubyGems having loaded this.
-Object.autoload(:RbConfig, "rbconfig")
 
 module Kernel
   module_function

@@ -48,13 +48,15 @@ pub struct Mspec {
     /// The checkout of ruby/spec.
     pub specs: PathBuf,
     library: PathBuf,
+    /// Where truby is to find the standard library.
+    cruby: Option<PathBuf>,
 }
 
 impl Mspec {
     pub fn new(corpus: &Corpus) -> Result<Self> {
         match (corpus.checkout("spec"), corpus.checkout("mspec")) {
             (Err(specs), Err(mspec)) => anyhow::bail!("{specs}\n\n{mspec}"),
-            (specs, mspec) => Ok(Self { specs: specs?, library: mspec?.join("lib") }),
+            (specs, mspec) => Ok(Self { specs: specs?, library: mspec?.join("lib"), cruby: corpus.cruby() }),
         }
     }
 
@@ -71,7 +73,7 @@ impl Mspec {
         command.args(filters).current_dir(&workspace).env("PWD", &workspace);
         command.env("MSPEC_RUNNER", "1").env("SPEC_TEMP_DIR", workspace.join("tmp"));
         command.env("RUBY_EXE", &target.binary).env("RUBY_FLAGS", target.flags.join(OsStr::new(" ")));
-        command.env("TRUBYOPT", &target.trubyopt);
+        command.env("TRUBYOPT", &target.trubyopt).envs(self.cruby.iter().map(|cruby| ("TRUBY_RUBY", cruby)));
         let process = process::run(&mut command, limits)?;
 
         let prefixes = [(&self.specs, ""), (&self.library, ""), (&scratch, "<scratch>/")];

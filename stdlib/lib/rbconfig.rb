@@ -34,13 +34,11 @@ module RbConfig
     "PATH_SEPARATOR" => File::PATH_SEPARATOR
   }.transform_values(&:dup)
 
-  if (library = Primitive::Features.standard_library)
-    shared = File.dirname(library)
-    CONFIG.update("rubylibdir" => library.dup, "rubylibprefix" => shared, "libdir" => File.dirname(shared))
-    %w[site vendor].each do |kind|
-      CONFIG["#{kind}dir"] = "#{shared}/#{kind}_ruby"
-      CONFIG["#{kind}libdir"] = "#{shared}/#{kind}_ruby/#{CONFIG['ruby_version']}"
-    end
+  if (installation = Primitive::Installation.current)
+    installation.config.each { |key, value| CONFIG[key] ||= value.dup }
+    CONFIG["ruby_version"] = installation.config.fetch("ruby_version", CONFIG["ruby_version"]).dup
+    CONFIG["archdir"] = CONFIG["rubyarchdir"]
+    CONFIG["ENABLE_SHARED"] = +"yes" if installation.shared?
   end
 
   def self.ruby = File.join(CONFIG["bindir"], CONFIG["ruby_install_name"] + CONFIG["EXEEXT"])

@@ -34,8 +34,21 @@ def Primitive.search_script(name)
   return name if name.include?("/")
 
   folders = ENV.values_at("RUBYPATH", "PATH").compact.flat_map { |list| list.split(":") }
-  folders.map { |folder| File.join(folder, name) }.find { |path| File.file?(path) } || name
+  found = folders.map { |folder| File.join(folder, name) }.select { |path| File.file?(path) }
+  return found[0] if found[0] && (Primitive.ruby_script?(found[0]) || File.binread(found[0], 2) != "#!")
+
+  # A version manager's shim is a shell script, which stands for a program beside the CRuby.
+  installed = Primitive::Installation.current&.then { |ruby| File.join(ruby.config["bindir"], name) }
+  [installed, *found].find { |path| path && Primitive.ruby_script?(path) } || found[0] || name
 end
+
+# Whether a `#!` line near the start names ruby. RubyGems may put a few lines of shell before it.
+def Primitive.ruby_script?(path)
+  start = File.file?(path) && File.readable?(path) && File.binread(path, 1024)
+  start && start.start_with?("#!") && start.lines.any? { |line| line.start_with?("#!") && line.include?("ruby") }
+end
+
+def Primitive.disable_gems = Primitive::Gems.disable
 
 # The path is nil for standard input, which has been read to its end.
 def Primitive.define_data(path, offset, encoding, rest)

@@ -1,0 +1,48 @@
+# Starting RubyGems on demand: when a `require` misses everything else, or a program names `Gem` or calls `gem`.
+# Once started, it wraps `Kernel#require` as it does in CRuby.
+module Primitive::Gems
+  @state = :waiting
+
+  class << self
+    def disable
+      @state = :disabled
+      Object.__send__(:remove_const, :Gem)
+      Kernel.remove_method(:gem)
+    end
+
+    # RubyGems reports here however it came to be loaded.
+    def started
+      @state = :started
+    end
+
+    def own?(path) = @state == :started && Gem.path.any? { |home| path.start_with?("#{home}/") }
+
+    # Whether this call loaded RubyGems.
+    def start
+      features = Primitive::Features
+      return false unless @state == :waiting && features.find("rubygems.rb") && !features.loading_here?("rubygems.rb")
+
+      features.require_feature("rubygems.rb")
+      @state = :started
+      true
+    end
+
+    # Puts a gem that has the feature on the load path, unless RubyGems is there to do that itself.
+    def activate(feature) = start && Gem.try_activate(feature)
+  end
+end
+
+module Kernel
+  private
+
+  def gem(name, *requirements)
+    Primitive.require_feature("rubygems")
+    gem(name, *requirements)
+  end
+end
+
+# Programs count on RubyGems, and on what it loads.
+Object.autoload(:Gem, "rubygems")
+Object.autoload(:RbConfig, "rbconfig")
+Object.autoload(:Monitor, "monitor")
+Object.autoload(:MonitorMixin, "monitor")
