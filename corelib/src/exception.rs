@@ -71,13 +71,9 @@ fn make_exception(cx: Cx, args: Args) -> Result {
     let is_first_raise = exception.field(sym!("%cause")).is_none();
     match given.filter(|cause| is_first_raise || !cause.is_nil()).or(is_first_raise.then(|| vm().error_info.get())) {
         Some(cause) if cause == exception || exception.is_frozen() => {}
-        Some(cause) if causes(cause).any(|earlier| earlier == exception) => {
-            if given.is_some() {
-                return Err(argument_error("circular causes"));
-            }
-        }
-        Some(cause) => exception.init_field(sym!("%cause"), cause),
-        None => {}
+        Some(cause) if causes(cause).all(|earlier| earlier != exception) => exception.init_field(sym!("%cause"), cause),
+        Some(_) if given.is_some() => return Err(argument_error("circular causes")),
+        _ => {}
     }
     Ok(exception)
 }

@@ -87,14 +87,15 @@ class File
       (home.ascii_only? ? home.dup.force_encoding(path.encoding) : home) + path.byteslice(cut, path.bytesize)
     end
 
-    def realpath(path, directory = nil)
-      path = __under(path, directory)
+    def realpath(name, directory = nil)
+      name = Primitive.to_path(name)
+      path = __under(name, directory)
       found = Primitive.sys_realpath(path)
       # Unlike the system, Ruby lets `..` follow the name of a file.
       file, parent, rest = "#{path}/".partition("/../") if found == -Errno::ENOTDIR::Errno
       return realpath(join(dirname(realpath(file)), rest)) if parent == "/../"
 
-      __resolved(Primitive.check(found, path, "rb_realpath_internal"), path)
+      __resolved(Primitive.check(found, path, "rb_realpath_internal"), name)
     end
 
     def realdirpath(path, directory = nil)

@@ -3,7 +3,8 @@
 use pest::Parser;
 use pest::iterators::{Pair, Pairs};
 use truby_runtime::convert::Exact;
-use truby_runtime::{Array, Encoding, Foreign, Gc, Str, builtin, primitive};
+use truby_runtime::error::argument_error;
+use truby_runtime::{Array, Encoding, Foreign, Gc, Result, Str, builtin, primitive};
 
 #[derive(pest_derive::Parser)]
 #[grammar = "system/glob.pest"]
@@ -40,23 +41,44 @@ fn source(pattern: Str, flags: i64) -> String {
     if flags & NOESCAPE == 0 { text } else { text.replace('\\', r"\\") }
 }
 
-fn expand(parts: Pairs<Rule>) -> Vec<String> {
-    parts.fold(vec![String::new()], |starts, part| {
+/// Parsing braces recurses, and expanding them multiplies, so both have a limit.
+const DEEPEST_BRACES: usize = 32;
+const MOST_ALTERNATIVES: usize = 1 << 20;
+
+fn nests_too_deeply(text: &str) -> bool {
+    let (mut depth, mut is_escaped) = (0usize, false);
+    text.bytes().any(|byte| {
+        match byte {
+            b'{' if !is_escaped => depth += 1,
+            b'}' if !is_escaped => depth = depth.saturating_sub(1),
+            _ => {}
+        }
+        is_escaped = byte == b'\\' && !is_escaped;
+        depth > DEEPEST_BRACES
+    })
+}
+
+fn expand(mut parts: Pairs<Rule>) -> Option<Vec<String>> {
+    parts.try_fold(vec![String::new()], |starts, part| {
         let endings = match part.as_rule() {
-            Rule::group => part.into_inner().flat_map(|alternative| expand(alternative.into_inner())).collect(),
+            Rule::group => part.into_inner().map(|one| expand(one.into_inner())).collect::<Option<Vec<_>>>()?.concat(),
             _ => vec![part.as_str().to_owned()],
         };
-        starts.iter().flat_map(|start| endings.iter().map(move |ending| format!("{start}{ending}"))).collect()
+        let joined = starts.iter().flat_map(|start| endings.iter().map(move |ending| format!("{start}{ending}")));
+        (starts.len() * endings.len() <= MOST_ALTERNATIVES).then(|| joined.collect())
     })
 }
 
 /// The patterns without braces that a pattern stands for.
 #[primitive("Primitive.glob_alternatives")]
-fn alternatives(pattern: Exact<Str>, flags: i64) -> Array {
+fn alternatives(pattern: Exact<Str>, flags: i64) -> Result<Array> {
     let text = source(pattern.0, flags);
-    let expanded = Grammar::parse(Rule::braces, &text).map(expand).unwrap_or_default().into_iter();
+    let expanded = (!nests_too_deeply(&text))
+        .then(|| Grammar::parse(Rule::braces, &text).map_or(Some(Vec::new()), expand))
+        .flatten()
+        .ok_or_else(|| argument_error("too many braces in pattern"))?;
     let restore = |one: String| if flags & NOESCAPE == 0 { one } else { one.replace(r"\\", r"\") };
-    expanded.map(|one| to_string(restore(one).chars(), pattern.0.encoding())).collect()
+    Ok(expanded.into_iter().map(|one| to_string(restore(one).chars(), pattern.0.encoding())).collect())
 }
 
 #[derive(PartialEq)]
