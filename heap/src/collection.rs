@@ -63,7 +63,7 @@ impl Heap {
             self.policy.after_full();
             self.blocks.release_beyond(self.policy.old_limit + self.policy.nursery);
         } else {
-            self.policy.after_minor(self.policy.old - before + rescanned);
+            self.policy.after_minor(self.policy.old - before, rescanned);
         }
     }
 

@@ -2,7 +2,7 @@
 
 const SMALLEST_NURSERY: usize = 4 << 20;
 const LARGEST_NURSERY: usize = 64 << 20;
-const SMALLEST_OLD_LIMIT: usize = 12 << 20;
+const SMALLEST_OLD_GROWTH: usize = 10 << 20;
 
 pub struct Policy {
     pub allocated: usize,
@@ -14,7 +14,7 @@ pub struct Policy {
 
 impl Default for Policy {
     fn default() -> Policy {
-        Policy { allocated: 0, nursery: SMALLEST_NURSERY, old: 0, old_limit: SMALLEST_OLD_LIMIT, fixed: false }
+        Policy { allocated: 0, nursery: SMALLEST_NURSERY, old: 0, old_limit: SMALLEST_OLD_GROWTH, fixed: false }
     }
 }
 
@@ -27,16 +27,17 @@ impl Policy {
         (self.nursery, self.fixed) = (SMALLEST_NURSERY, false);
     }
 
-    /// A small nursery stays in the cache, but a minor collection that had `work` bytes to trace is only cheap when
-    /// several times as much was allocated for it. The nursery stays in proportion to the heap.
-    pub fn after_minor(&mut self, work: usize) {
+    /// A small nursery stays in the cache, but a minor collection is only cheap when several times as much was
+    /// allocated as it had to trace. What `survived` costs the same in any nursery unless a larger one lets it die,
+    /// so for that the nursery stays a small part of the heap. What was `rescanned` costs each time.
+    pub fn after_minor(&mut self, survived: usize, rescanned: usize) {
         if !self.fixed {
-            let largest = (self.old / 2).clamp(2 * SMALLEST_NURSERY, LARGEST_NURSERY).max(work);
-            self.nursery = ((self.nursery * 3 + work * 16) / 4).clamp(SMALLEST_NURSERY, largest);
+            let largest = (self.old / 5).clamp(2 * SMALLEST_NURSERY, LARGEST_NURSERY).max(rescanned);
+            self.nursery = ((self.nursery * 3 + (survived + rescanned) * 16) / 4).clamp(SMALLEST_NURSERY, largest);
         }
     }
 
     pub fn after_full(&mut self) {
-        self.old_limit = (self.old * 2).max(SMALLEST_OLD_LIMIT);
+        self.old_limit = (self.old + self.old / 2).max(self.old + SMALLEST_OLD_GROWTH);
     }
 }
