@@ -200,7 +200,7 @@ fn only_the_code_that_used_a_name_is_thrown_away() {
         def of_a(a) = [a.value, Truby.compiled?]
         def of_b(b) = [b.value, Truby.compiled?]
         a, b = A.new, B.new
-        1000.times { of_a(a); of_b(b) }
+        2000.times { of_a(a); of_b(b) }
         class A; def value = 3; def unrelated = 0; end
         p of_a(a), of_b(b)";
     assert_eq!(truby(&["-W0", "--jit=sync", "--jit-only=Object#of_", "-e", program]).stdout, "[3, false]\n[2, true]\n");
@@ -241,7 +241,7 @@ fn the_code_of_replaced_methods_is_freed() {
     let program = "
         sizes = 300.times.map do |round|
           eval(\"def hot(n) = n.times.sum { it * #{round} }\")
-          700.times { hot(2) }
+          1200.times { hot(2) }
           Truby.counters[:code_bytes]
         end
         p sizes.last(100).max <= sizes.first(100).max * 2";
@@ -302,6 +302,6 @@ fn trace_compile_says_what_was_inlined_and_why_a_call_was_not() {
 
 #[test]
 fn truby_tells_whether_a_value_is_constant() {
-    let program = "SIZE = 4\ndef subject(x) = [Truby.constant?(SIZE * 2), Truby.constant?(x)]\np subject(1)\n1000.times { subject(it) }\np subject(1)";
+    let program = "SIZE = 4\ndef subject(x) = [Truby.constant?(SIZE * 2), Truby.constant?(x)]\np subject(1)\n2000.times { subject(it) }\np subject(1)";
     assert_eq!(truby(&["--jit=sync", "--jit-only=subject", "-e", program]).stdout, "[false, false]\n[true, false]\n");
 }

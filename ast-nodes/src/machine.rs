@@ -297,11 +297,8 @@ pub trait Machine: Sized {
     fn array_push(&mut self, array: Self::Val, value: Self::Val);
     fn array_truncate(&mut self, array: Self::Val, length: Self::Int);
 
-    /// What `value` is, if that is known at compile time.
-    #[inline(always)]
-    fn known_value(&mut self, _value: Self::Val) -> Option<Value> {
-        None
-    }
+    /// What `value` is, if that is known now.
+    fn known_value(&mut self, value: Self::Val) -> Option<Value>;
 
     /// The keys and values of a Hash that exists only at compile time.
     fn virtual_hash(&mut self, _hash: Self::Val) -> Option<(&'static [Value], Vec<Self::Val>)> {

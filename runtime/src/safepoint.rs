@@ -1,6 +1,8 @@
 //! The poll. One word, compared with the stack pointer at entries and loop back edges, serves the stack check, the
 //! collector, and whatever else must wait until the program can be stopped.
 
+use crate::backtrace::{Location, Subject};
+use crate::frame;
 use crate::{Cx, Result, builtin, gc, raise, stack, vm};
 use std::cell::{Cell, RefCell};
 use std::collections::VecDeque;
@@ -15,6 +17,8 @@ pub struct Safepoints {
     pub chores: RefCell<Vec<fn()>>,
     pub interrupt_handler: Cell<Option<InterruptHandler>>,
     deferred: RefCell<VecDeque<InterruptHandler>>,
+    /// How many polls in the core's Ruby the present interrupt has let pass.
+    waited: Cell<u32>,
 }
 
 static INTERRUPTED: AtomicBool = AtomicBool::new(false);
@@ -62,6 +66,18 @@ pub fn serve_quietly() -> bool {
     has_more
 }
 
+/// CRuby's C methods are atomic between their yields, so an interrupt waits for the program's own code or for a
+/// primitive that polls. It does not wait for ever, since Ctrl-C must stop `(1..).sum` too.
+fn must_wait() -> bool {
+    const PATIENCE: u32 = 200_000;
+    let is_in_core = |location: Location| matches!(location.subject, Subject::Code(code) if code.source.is_core);
+    let waited = &vm().safepoints.waited;
+    let waits =
+        waited.get() < PATIENCE && frame::walk(vm().top.get(), |location, _| Some(is_in_core(location))) == Some(true);
+    waited.set(if waits { waited.get() + 1 } else { 0 });
+    waits
+}
+
 impl Cx {
     /// A safepoint. A primitive that recurses or runs long calls this.
     #[inline(always)]
@@ -79,7 +95,7 @@ impl Cx {
         if stack::pointer() < vm().stack_limit.get() + stack::OVERFLOW_MARGIN {
             return Err(raise(builtin::SYSTEM_STACK_ERROR, "stack level too deep"));
         }
-        if !INTERRUPTED.swap(false, Ordering::SeqCst) {
+        if must_wait() || !INTERRUPTED.swap(false, Ordering::SeqCst) {
             return Ok(());
         }
         let next = || vm().safepoints.deferred.borrow_mut().pop_front();

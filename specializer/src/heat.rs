@@ -71,5 +71,9 @@ pub(crate) fn code_became_ready(code: &'static Code) -> bool {
 /// Counts an iteration, and says whether compiled code can run it.
 #[inline(always)]
 pub(crate) fn loop_is_ready(frame: &Frame, node: Tree, repeat: &'static Loop) -> bool {
-    repeat.tier.compiled.get() != 0 || warm(&repeat.tier) && report(Root::Loop(frame.env().code(), node, repeat))
+    if repeat.tier.compiled.get() != 0 {
+        // Compiled code would only leave again for an interrupt that is waiting.
+        return !truby_runtime::safepoint::is_due();
+    }
+    warm(&repeat.tier) && report(Root::Loop(frame.env().code(), node, repeat))
 }

@@ -321,6 +321,11 @@ impl<T: Trail> Machine for Interpreter<'_, T> {
     }
 
     #[inline(always)]
+    fn known_value(&mut self, value: Value) -> Option<Value> {
+        Some(value)
+    }
+
+    #[inline(always)]
     fn identical(&mut self, a: Value, b: Value) -> bool {
         a == b
     }

@@ -309,8 +309,8 @@ impl Way for ToTarget {
         let target = call.caches.dispatch.0.choose(receiver.class_key().into())?;
         m.resume(node.line);
         Some(match *target {
-            Target::Code { code, method, ref plan } if plan.is_direct => {
-                m.invoke(code, [receiver, Value::NIL, method.into(), block], values)
+            Target::Code(ref target) if target.plan.is_direct && target.is_settled() => {
+                m.invoke(target.code.get(), [receiver, Value::NIL, target.method.into(), block], values)
             }
             Target::Primitive(primitive) if actuals.keywords.is_empty() => {
                 m.primitive(primitive, receiver, values, false, block)

@@ -7,14 +7,13 @@ use truby_runtime::{Code, frame};
 use truby_specializer::heat::Root;
 
 /// Calls, or iterations, before code is compiled.
-const THRESHOLD: u32 = 600;
+const THRESHOLD: u32 = 1000;
 const EAGER_THRESHOLD: u32 = 2;
 /// How many thresholds a callee waits once it has been inlined, since the caller's code will soon take its calls.
-const INLINED_DELAY: u32 = 30;
-/// A host with this share of the threshold is compiled in place of the hot code in it, which waits for it a few
-/// thresholds.
-const BUSY_SHARE: u32 = 15;
-const HOSTED_DELAY: u32 = 10;
+const INLINED_DELAY: u32 = 20;
+/// A host with this share of the threshold is compiled in place of code in it that has reached several thresholds.
+const BUSY_SHARE: u32 = 25;
+const HOSTED_DELAY: u32 = 8;
 /// A root is compiled again this often before each further time waits twice as long as the last.
 const FREE_RECOMPILATIONS: u32 = 4;
 
@@ -33,12 +32,15 @@ pub fn is_hot(root: Root, options: &JitOptions) -> bool {
         tier.due.set(if let Root::Loop(..) = root { threshold.div_ceil(4) * 3 } else { threshold });
         return false;
     }
+    let patience = threshold.saturating_mul(HOSTED_DELAY);
     if options.mode() != JitMode::Eager
-        && tier.heat.get() <= threshold
+        && tier.heat.get() <= patience.saturating_add(1)
         && let Some(host) = busy_host(root, threshold)
     {
-        hurry(host);
-        tier.due.set(threshold.saturating_mul(HOSTED_DELAY));
+        if tier.heat.get() > patience {
+            hurry(host);
+        }
+        tier.due.set(if tier.heat.get() > patience { patience.saturating_mul(2) } else { patience });
         return false;
     }
     tier.due.set(u32::MAX);

@@ -23,9 +23,10 @@ fn title(root: Root) -> String {
 pub fn evaluated(options: &JitOptions, root: Root, compilation: &Compilation) {
     if options.trace_compile {
         tell(&format!(
-            "compiled {}: {} instructions\n{}",
+            "compiled {}: {} instructions, of {} evaluated\n{}",
             title(root),
             compilation.size,
+            compilation.graph.instructions.len(),
             compilation.decisions.join("\n")
         ));
     }

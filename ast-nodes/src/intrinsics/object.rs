@@ -24,7 +24,7 @@ case!(Identical(m, this, other) {
 case!(Nothing(m, _) { Some(m.nil()) });
 
 case!(IsConstant(m, _, value) {
-    let is_constant = m.known_value(value).is_some();
+    let is_constant = !M::INTERPRETS && m.known_value(value).is_some();
     Some(m.constant(is_constant.into()))
 });
 

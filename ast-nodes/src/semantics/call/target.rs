@@ -10,6 +10,7 @@ use crate::machine::{Machine, Out, Probe};
 use crate::node::Callee;
 use crate::semantics::field::FieldAccess;
 use crate::unit;
+use std::cell::Cell;
 use truby_runtime::call::Missing;
 use truby_runtime::class::lookup::{self, Lookup};
 use truby_runtime::class::{ClassId, refinement};
@@ -19,6 +20,7 @@ use truby_runtime::{Body, Code, Method, Proc, Symbol, Visibility, sym};
 const MOST_CLASSES: usize = 12;
 /// The core's methods call each other about this deep on the way from a program's call to its block.
 const DEEPEST_SPLIT: u8 = 5;
+const CALLS_BEFORE_SPLIT: u8 = 12;
 const LARGEST_SPLIT: u32 = 400;
 
 #[derive(Clone, Copy)]
@@ -46,11 +48,7 @@ impl Request {
 pub struct Dispatch(pub Cache<Target>);
 
 pub enum Target {
-    Code {
-        code: &'static Code,
-        method: Method,
-        plan: Plan,
-    },
+    Code(CodeTarget),
     /// From `define_method`.
     Block {
         block: Proc,
@@ -66,6 +64,30 @@ pub enum Target {
     Entry(Method),
     /// The runtime looks the name up again.
     Named(Symbol, How),
+}
+
+pub struct CodeTarget {
+    /// A method of the core starts as the code that all share, and becomes the site's own copy.
+    pub code: Cell<&'static Code>,
+    pub method: Method,
+    pub plan: Plan,
+    calls_before_split: Cell<u8>,
+}
+
+impl CodeTarget {
+    /// Whether the code is the one that the site will keep.
+    #[inline(always)]
+    pub fn is_settled(&self) -> bool {
+        self.calls_before_split.get() == 0
+    }
+
+    /// A call with a block gets its copy at once, since its only run may be a long loop.
+    fn count_call(&self, caller: &'static Code, has_no_block: bool) {
+        self.calls_before_split.update(|calls| if has_no_block { calls - 1 } else { 0 });
+        if self.is_settled() {
+            self.code.update(|shared| unit::split(shared, caller));
+        }
+    }
 }
 
 /// What a target is made for.
@@ -148,7 +170,8 @@ impl Target {
                 let splits = is_shared_widely
                     && caller.split_depth < DEEPEST_SPLIT
                     && !std::ptr::eq(shared.outline, caller.outline);
-                Target::Code { code: if splits { unit::split(shared, caller) } else { shared }, method, plan }
+                let calls_before_split = Cell::new(if splits { CALLS_BEFORE_SPLIT } else { 0 });
+                Target::Code(CodeTarget { code: Cell::new(shared), method, plan, calls_before_split })
             }
         })
     }
@@ -156,7 +179,11 @@ impl Target {
     pub fn call<M: Machine>(&'static self, m: &mut M, actuals: Actuals<M::Val>) -> Out<M> {
         let Actuals { receiver, values, block, .. } = actuals;
         match *self {
-            Target::Code { code, method, ref plan } => {
+            Target::Code(ref target @ CodeTarget { method, ref plan, .. }) => {
+                if M::INTERPRETS && !target.is_settled() {
+                    target.count_call(m.code(), m.known_value(block).is_some_and(|block| block.is_nil()));
+                }
+                let code = target.code.get();
                 let fixed = [receiver, m.nil(), m.constant(method.into()), block];
                 plan.invoke(m, code, fixed, values, block)
             }
