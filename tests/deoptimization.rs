@@ -4,6 +4,9 @@ use serde_json::Value;
 use std::path::Path;
 use std::process::Command;
 
+/// Keeps the loop that warms `outer` up from inlining it, which would leave `outer` itself cold.
+const OUTER: &str = "--jit-only=Object#outer";
+
 struct Run {
     stdout: String,
     stderr: String,
@@ -79,7 +82,7 @@ const FRAMES: &str = "
 fn check(feature: &str, expected: &str, reason: &str) {
     for place in ["here", "thread", "fiber"] {
         let program = format!("{FRAMES}\nuse(:{place}) {{ |scope| {feature} }}");
-        let run = truby(&["-W0", "--jit=sync", "--trace-deopt=json", "--jit-stats", "-e", &program]);
+        let run = truby(&["-W0", "--jit=sync", OUTER, "--trace-deopt=json", "--jit-stats", "-e", &program]);
         let states = if expected.ends_with("Error") { "true" } else { "[true, false]" };
         assert_eq!(run.stdout.trim(), format!("[[11125, true, true], {expected}, 1, {states}]"), "{place}");
         assert!(events(&run).iter().any(|event| event["reason"] == reason), "{place}: {}", run.stderr);
@@ -118,7 +121,7 @@ features! {
 
 /// Runs `program` and gives its output, with the events that had `reason` and at least `depth` frames.
 fn events_for(program: &str, reason: &str, depth: usize) -> (String, Vec<Value>) {
-    let run = truby(&["--jit=sync", "--trace-deopt=json", "-e", program]);
+    let run = truby(&["--jit=sync", OUTER, "--trace-deopt=json", "-e", program]);
     let wanted = |event: &Value| event["reason"] == reason && event["frames"].as_array().unwrap().len() >= depth;
     let found: Vec<Value> = events(&run).into_iter().filter(wanted).collect();
     assert!(!found.is_empty(), "{}", run.stderr);
@@ -140,7 +143,10 @@ fn binding_reaches_the_locals_of_inlined_frames() {
 #[test]
 fn a_blocks_binding_writes_the_locals_of_a_frame_that_stays_compiled() {
     let program = format!("{FRAMES}\nuse(:fiber) {{ |scope| scope.binding.local_variable_set(:local, 5) }}");
-    assert_eq!(truby(&["--jit=sync", "-e", &program]).stdout.trim(), "[[11125, true, true], 11129, 1, [true, true]]");
+    assert_eq!(
+        truby(&["--jit=sync", OUTER, "-e", &program]).stdout.trim(),
+        "[[11125, true, true], 11129, 1, [true, true]]"
+    );
 }
 
 #[test]
@@ -183,12 +189,12 @@ fn backtraces_show_inlined_frames_without_leaving_them() {
     let program =
         "def inner = [caller(0, 4), Truby.inlined?]\ndef outer = [1].map { inner }[0]\n3000.times { outer }\np(*outer)";
     let expected = r#"["-e:1:in 'Object#inner'", "-e:2:in 'block in Object#outer'", "-e:2:in 'Array#map'", "-e:2:in 'Object#outer'"]"#;
-    assert_eq!(truby(&["--jit=sync", "-e", program]).stdout, format!("{expected}\ntrue\n"));
+    assert_eq!(truby(&["--jit=sync", OUTER, "-e", program]).stdout, format!("{expected}\ntrue\n"));
 }
 
 #[test]
 fn a_full_stack_is_rescued_from_compiled_frames() {
-    let program = "def down(n) = n == 0 ? 0 : 1 + down(n - 1)\n3000.times { down(3) }\nbegin; down(-1); rescue SystemStackError; p down(5); end";
+    let program = "def outer(n) = n == 0 ? 0 : 1 + outer(n - 1)\n3000.times { outer(3) }\nbegin; outer(-1); rescue SystemStackError; p outer(5); end";
     assert_eq!(events_for(program, "interrupt", 1).0, "5");
 }
 
@@ -261,7 +267,7 @@ fn every_deoptimization_program_runs_compiled_code_and_leaves_it() {
     }
 }
 
-const CHANGING_TYPE: &str = "def double(x) = x * 2\ndef total(list) = list.sum { double(it) }\n2000.times { total([1, 2]) }\n5.times { total([0.5]) }";
+const CHANGING_TYPE: &str = "def double(x) = x * 2\ndef outer(list) = list.sum { double(it) }\n2000.times { outer([1, 2]) }\n5.times { outer([0.5]) }";
 
 #[test]
 fn an_event_names_the_place_the_frames_and_the_surprise() {
@@ -270,20 +276,20 @@ fn an_event_names_the_place_the_frames_and_the_surprise() {
     assert_eq!((&event["method"], &event["file"], &event["line"]), (&"Object#double".into(), &"-e".into(), &1.into()));
     let methods: Vec<_> =
         event["frames"].as_array().unwrap().iter().map(|frame| frame["method"].as_str().unwrap()).collect();
-    assert_eq!(methods[..4], ["Object#double", "block in Object#total", "Array#sum", "Object#total"]);
+    assert_eq!(methods[..4], ["Object#double", "block in Object#outer", "Array#sum", "Object#outer"]);
 }
 
 #[test]
 fn an_invalidation_names_the_line_that_caused_it() {
     let event =
-        &events_for("def one = 1\ndef two = one + one\n2000.times { two }\n\ndef one = 2", "invalidation", 1).1[0];
+        &events_for("def one = 1\ndef outer = one + one\n2000.times { outer }\n\ndef one = 2", "invalidation", 1).1[0];
     assert_eq!(event["cause"]["line"], 5);
     assert!(event["detail"].as_str().unwrap().starts_with("Object#one was"));
 }
 
 #[test]
 fn repeats_are_folded_and_ranked_at_exit() {
-    let text = truby(&["--jit=sync", "--trace-deopt", "-e", CHANGING_TYPE]).stderr;
+    let text = truby(&["--jit=sync", OUTER, "--trace-deopt", "-e", CHANGING_TYPE]).stderr;
     assert_eq!(text.matches("deopt (type) at -e:1 in Object#double").count(), 1, "{text}");
     assert!(
         text.split("deopt summary").nth(1).unwrap().contains("-e:1 in Object#double: assumed Integer, saw Float"),
