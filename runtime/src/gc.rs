@@ -132,6 +132,7 @@ pub struct Tracer {
     /// By class id, in a full collection: whether an instance was reached.
     instantiated: Vec<bool>,
     full: bool,
+    is_verifying: bool,
     visited: usize,
 }
 
@@ -169,6 +170,10 @@ impl Tracer {
     /// # Safety
     /// The range is readable.
     pub unsafe fn scan(&mut self, range: Range<usize>) {
+        // A stale word on a stopped stack may point at a cell that has been used again since, with no barrier due.
+        if self.is_verifying {
+            return;
+        }
         self.visited += range.len() / 8;
         for address in (range.start.next_multiple_of(8)..range.end).step_by(8) {
             // SAFETY: the caller vouches for the range, and the heap for the cell.
@@ -225,6 +230,7 @@ impl Tracer {
 
     /// Panics if an old object refers to a young one that the barrier did not report.
     fn verify_barriers(&mut self) {
+        self.is_verifying = true;
         for cell in self.heap.marked_cells() {
             // SAFETY: a marked cell is alive.
             let value = unsafe { Value::from_bits(cell as u64) };
@@ -260,7 +266,15 @@ fn collect(full: bool) {
     let start = Instant::now();
     heap().begin(full);
     let instantiated = vec![false; if full { class::id_count() } else { 0 }];
-    let mut tracer = Tracer { heap: heap(), pending: Vec::new(), orphans: Vec::new(), instantiated, full, visited: 0 };
+    let mut tracer = Tracer {
+        heap: heap(),
+        pending: Vec::new(),
+        orphans: Vec::new(),
+        instantiated,
+        full,
+        is_verifying: false,
+        visited: 0,
+    };
 
     let remembered = collector.remembered.take();
     if full {

@@ -1,9 +1,9 @@
 # The order in which a module hears of changes, and the visibility that definitions get.
 module Log
   def inherited(subclass) = (puts "inherited #{subclass}"; super)
-  def method_added(name) = puts("added #{name}")
-  def method_removed(name) = puts("removed #{name}")
-  def method_undefined(name) = puts("undefined #{name}")
+  def method_added(name) = (puts "added #{name}"; super)
+  def method_removed(name) = (puts "removed #{name}"; super)
+  def method_undefined(name) = (puts "undefined #{name}"; super)
   def const_added(name) = puts("constant #{name}")
 end
 
