@@ -5,6 +5,7 @@
 class Primitive::Autoload
   def initialize(path)
     @path = path
+    @lock = Thread::Mutex.new
     @loader = nil
     @withheld = nil
   end
@@ -15,9 +16,9 @@ class Primitive::Autoload
 
   # Whether asking for the constant now would load the file, or wait for it.
   def pending?
-    return !loading_here? if loading?
+    return false if loading_here? || Primitive::Features.loading_here?(@path)
 
-    !Primitive::Features.provided?(@path) && !Primitive::Features.loading_here?(@path)
+    loading? || !Primitive::Features.provided?(@path)
   end
 
   def promising? = @withheld || pending?
@@ -29,7 +30,11 @@ class Primitive::Autoload
   def load(holder, name)
     return @withheld if loading_here?
 
-    sleep 0.001 while loading?
+    @lock.synchronize { load_once(holder, name) } unless Primitive::Features.loading_here?(@path)
+    nil
+  end
+
+  def load_once(holder, name)
     return unless waits?(holder, name) && pending?
 
     was_loaded = require_file(holder, name)
@@ -37,7 +42,6 @@ class Primitive::Autoload
 
     holder.__settle_autoload(name)
     Primitive.warn_verbose("Expected #{@path} to define #{holder}::#{name} but it didn't") if was_loaded
-    nil
   end
 
   def waits?(holder, name) = Primitive.same?(holder.__autoload_record(name, false), self)
@@ -65,7 +69,7 @@ class Module
     record.path if record&.pending?
   end
 
-  def __autoload(name) = __autoload_record(name, false).load(self, name)
+  def __autoload(name) = __autoload_record(name, false)&.load(self, name)
 end
 
 module Kernel

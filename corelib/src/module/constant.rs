@@ -33,10 +33,11 @@ pub fn store(cx: Cx, module: Class, name: Symbol, value: Value) -> Result<()> {
             cx.call(builtin::PRIMITIVE.get(), sym!("emit_warning"), &[text.into()])?;
         }
     }
+    let record = previous.map_or(Value::NIL, |constant| constant.autoload);
+    // Asked first, so that no other thread runs between the two changes.
+    let is_withheld = !record.is_nil() && cx.call(record, sym!("withhold"), &[value])?.is_truthy();
     module.store_constant(name, value);
-    if let Some(record) = previous.map(|constant| constant.autoload).and_then(Value::non_nil)
-        && cx.call(record, sym!("withhold"), &[value])?.is_truthy()
-    {
+    if is_withheld {
         update(module, name, |constant| (constant.value, constant.autoload) = (Value::MISSING, record))?;
     }
     if previous.is_some_and(|constant| constant.deprecated) {
