@@ -52,6 +52,8 @@ pub fn of_errors(result: &ParseResult, options: &Options) -> Error {
     if let Some(error) = errors.iter().find(|error| error.message().starts_with(b"unknown or invalid encoding")) {
         return Error::Argument(String::from_utf8_lossy(error.message()).into_owned());
     }
+    // Of two errors at one place, CRuby shows the later first.
+    errors.reverse();
     errors.sort_by_key(|error| error.location().start());
     let mut message = Vec::new();
     quote(&mut message, result.source(), &errors, options).expect("a Vec takes any bytes");

@@ -141,6 +141,12 @@ impl Scopes {
         ScopeId(self.0.len() - 1)
     }
 
+    /// Takes out a scope whose code has been made. All later ones were inside it.
+    pub fn close(&mut self, id: ScopeId) -> Scope {
+        self.0.truncate(id.0 + 1);
+        self.0.pop().expect("the scope is open")
+    }
+
     /// Adds the scopes of `code` and of the code around it.
     pub fn add_running(&mut self, code: &Code) -> Option<ScopeId> {
         code.nesting().collect::<Vec<_>>().into_iter().rev().fold(None, |parent, code| {

@@ -3,10 +3,10 @@
 use super::source::{self, Text};
 use indexmap::IndexSet;
 use truby_parser::Role;
-use truby_runtime::code::Source;
+use truby_runtime::code::{CodeKind, Source};
 use truby_runtime::error::{name_error, type_error};
 use truby_runtime::gc::Tracer;
-use truby_runtime::{Array, Class, Code, Cx, Env, Field, Foreign, Gc, Proc, Result, Scope, Symbol, Value};
+use truby_runtime::{Array, Class, Code, Cx, Env, Field, Foreign, Gc, Hash, Proc, Result, Scope, Symbol, Value};
 use truby_runtime::{builtin, env, frame, primitive, raise, sym};
 
 pub struct Binding {
@@ -154,9 +154,9 @@ fn set(cx: Cx, this: Gc<Binding>, name: Symbol, value: Value) -> Result {
     Ok(value)
 }
 
-/// The numbered parameters or the `it` of the binding's block, with the slot of each.
+/// The numbered parameters or the `it` of the binding's block, with the value of each.
 fn implicit_parameters(binding: Gc<Binding>) -> impl Iterator<Item = (Symbol, Value)> {
-    let is_eval = |code: &Code| code.kind == truby_runtime::code::CodeKind::Eval;
+    let is_eval = |code: &Code| code.kind == CodeKind::Eval;
     let env = binding.env().nesting().find(|env| !is_eval(env.code())).unwrap_or(binding.env());
     let locals = env.code().outline.locals.iter().zip(env::FIRST_LOCAL..);
     locals.filter_map(move |(&name, slot)| match name {
@@ -166,10 +166,10 @@ fn implicit_parameters(binding: Gc<Binding>) -> impl Iterator<Item = (Symbol, Va
 }
 
 #[primitive("Binding#__implicit_parameters")]
-fn implicit_parameter_table(this: Gc<Binding>) -> truby_runtime::Hash {
+fn implicit_parameter_table(this: Gc<Binding>) -> Hash {
     let (names, values): (Vec<_>, Vec<_>) =
         implicit_parameters(this).map(|(name, value)| (name.value(), value)).unzip();
-    truby_runtime::Hash::of_symbols(&names, &values)
+    Hash::of_symbols(&names, &values)
 }
 
 #[primitive("Kernel#block_given?", module_function)]

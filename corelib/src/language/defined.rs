@@ -4,11 +4,7 @@ use crate::module::{class_variable, constant};
 use truby_runtime::class::constant::Reference;
 use truby_runtime::convert::Exact;
 use truby_runtime::global::Global;
-use truby_runtime::{Cx, Env, Result, Scope, Symbol, Value, Visibility, builtin, primitive, sym};
-
-fn responds_if_missing(cx: Cx, receiver: Value, name: Symbol) -> Result<bool> {
-    cx.responds_by_default(receiver, name, false)
-}
+use truby_runtime::{Args, Cx, Env, Result, Scope, Symbol, Value, Visibility, builtin, primitive, sym};
 
 #[primitive("Primitive.function_defined?")]
 fn is_function(cx: Cx, receiver: Value, name: Symbol) -> Result<bool> {
@@ -18,7 +14,9 @@ fn is_function(cx: Cx, receiver: Value, name: Symbol) -> Result<bool> {
 /// Whether `receiver.name` finds a method, from code whose `self` is `caller`.
 #[primitive("Primitive.call_defined?")]
 fn is_callable(cx: Cx, receiver: Value, name: Symbol, caller: Value) -> Result<bool> {
-    let Some(method) = receiver.class_id().find_method(name) else { return responds_if_missing(cx, receiver, name) };
+    let Some(method) = receiver.class_id().find_method(name) else {
+        return cx.responds_by_default(receiver, name, false);
+    };
     Ok(match method.visibility {
         Visibility::Public => true,
         Visibility::Protected => caller.is_a(method.owner.real()),
@@ -34,7 +32,7 @@ fn has_super(cx: Cx, env: Exact<Env>) -> Result<bool> {
     }
     let Some(custom) = receiver.class_id().find_method(sym!("respond_to_missing?")) else { return Ok(false) };
     let arguments = [method.original_name.into(), Value::FALSE];
-    Ok(cx.call_method(custom, receiver, truby_runtime::Args::new(&arguments))?.is_truthy())
+    Ok(cx.call_method(custom, receiver, Args::new(&arguments))?.is_truthy())
 }
 
 #[primitive("Primitive.global_assigned?")]

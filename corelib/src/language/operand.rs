@@ -8,7 +8,9 @@ use truby_runtime::backtrace::Subject;
 use truby_runtime::class::refinement;
 use truby_runtime::convert::Exact;
 use truby_runtime::error::type_error;
-use truby_runtime::{Array, Cx, Env, Hash, Proc, Result, Symbol, Value, builtin, env, gc, primitive, raise, sym, vm};
+use truby_runtime::{
+    Array, Cx, Env, Hash, Method, Proc, Result, Symbol, Value, builtin, env, gc, primitive, raise, sym, vm,
+};
 
 fn or_wrapped(converted: Option<Array>, value: Value) -> Array {
     converted.unwrap_or_else(|| Array::from_slice(&[value]))
@@ -76,8 +78,8 @@ fn symbol_proc(cx: Cx, name: Symbol) -> Result<Proc> {
 /// The method that `super` is in, where a block around it runs as a method or for another `self`.
 #[primitive("Primitive.super_context")]
 fn super_context(env: Exact<Env>, is_implicit: bool) -> Result {
-    let holder = env.0.nesting().find(|env| env.get(env::CONTEXT).cast::<truby_runtime::Method>().is_some());
-    let (Some(holder), Some(method)) = (holder, env.0.method()) else { return Ok(Value::NIL) };
+    let found = env.0.nesting().find_map(|env| Some((env, env.get(env::CONTEXT).cast::<Method>()?)));
+    let Some((holder, method)) = found else { return Ok(Value::NIL) };
     if is_implicit && holder.parent().is_some() {
         let message = "implicit argument passing of super from method defined by define_method() is not supported. \
                        Specify all arguments explicitly.";

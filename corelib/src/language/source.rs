@@ -2,13 +2,17 @@
 
 use crate::encoding::{self, Charset};
 use std::cell::Cell;
+use std::ffi::OsStr;
+use std::os::unix::ffi::OsStrExt;
 use truby_parser::{Error, LineLoop, Options, Parsed, Role};
 use truby_runtime::call::Activation;
 use truby_runtime::code::Source;
 use truby_runtime::convert::Exact;
 use truby_runtime::error::{argument_error, raise_with};
 use truby_runtime::global::Global;
-use truby_runtime::{Args, Class, Code, Cx, Encoding, Result, Scope, Str, Value, builtin, primitive, sym, vm};
+use truby_runtime::{
+    Args, Class, Code, Cx, Encoding, Result, Scope, Str, Value, Visibility, builtin, primitive, sym, vm,
+};
 
 /// What `--enable` or `--disable=frozen-string-literal` chose.
 #[derive(Default)]
@@ -86,7 +90,7 @@ pub fn run_script(cx: Cx, code: &'static Code, scope: Scope, receiver: Value, ar
 /// Runs the file at `absolute_path`, which it knows as `path`. A `wrapper` gets its methods and constants.
 #[primitive("Primitive.run_file")]
 fn run_file(cx: Cx, path: Str, absolute_path: Str, wrapper: Option<Option<Class>>) -> Result {
-    let location = <std::ffi::OsStr as std::os::unix::ffi::OsStrExt>::from_bytes(absolute_path.bytes());
+    let location = OsStr::from_bytes(absolute_path.bytes());
     let bytes = std::fs::read(location).map_err(|_| {
         let message = format!("cannot load such file -- {}", path.to_text());
         raise_with(builtin::LOAD_ERROR, message, &[(sym!("@path"), path.into())])
@@ -99,7 +103,7 @@ fn run_file(cx: Cx, path: Str, absolute_path: Str, wrapper: Option<Option<Class>
     };
     let (scope, main) = (Scope::for_file().nested(wrapper), cx.call(builtin::main_object(), sym!("clone"), &[])?);
     main.singleton_class()?.include(wrapper)?;
-    scope.visibility.set(truby_runtime::Visibility::Private);
+    scope.visibility.set(Visibility::Private);
     run_script(cx, code, scope, main, &[])
 }
 

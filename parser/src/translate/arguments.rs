@@ -1,9 +1,10 @@
 //! Lists of expressions: arguments, and the elements of Array and Hash literals.
 
 use super::Translator;
-use crate::expr::{Call, Expr, Op, array, nil, primitive};
+use crate::expr::{Call, Expr, Op, array, literal, nil, primitive};
 use ruby_prism::{ArgumentsNode, Node, NodeList};
-use truby_runtime::{Symbol, Value, sym};
+use truby_ast_nodes::Callee;
+use truby_runtime::{Symbol, Value, builtin, sym};
 
 pub(super) enum Element {
     One(Expr),
@@ -76,11 +77,7 @@ impl Translator<'_> {
     pub(super) fn hash(&mut self, nodes: &NodeList) -> Expr {
         if let Some(names) = self.distinct_symbols(nodes).filter(|names| names.len() <= MOST_LITERAL_KEYWORDS) {
             let values = nodes.iter().filter_map(|node| Some(self.expr(&node.as_assoc_node()?.value()))).collect();
-            let mut call = Call::new(
-                truby_ast_nodes::Callee::Function(sym!("symbol_hash")),
-                crate::expr::literal(truby_runtime::builtin::PRIMITIVE.get()),
-                values,
-            );
+            let mut call = Call::new(Callee::Function(sym!("symbol_hash")), literal(builtin::PRIMITIVE.get()), values);
             call.site.keywords = names;
             return call.into();
         }

@@ -3,7 +3,7 @@
 use super::code::lines;
 use super::{Translator, ignored_block};
 use crate::expr::{Call, Expr, Op, Steps, array, branch, element, literal, nil, primitive, sequence};
-use crate::scope::{Flavor, ScopeId};
+use crate::scope::{Flavor, Scope};
 use ruby_prism::{ConstantList, DefNode, Location, Node, PostExecutionNode};
 use truby_ast_nodes::Callee;
 use truby_runtime::code::CodeKind;
@@ -18,7 +18,7 @@ impl Translator<'_> {
                     None => ("define_in_place", vec![self.definition_site()]),
                 };
                 let (scope, code) = self.method(&node);
-                let defines = self.scopes[scope].defines || self.scopes[scope].is_reflective;
+                let defines = scope.defines || scope.is_reflective;
                 primitive(function, [target, vec![self.code_literal(code), literal(defines)]].concat())
             }
             as_class_node(node) => {
@@ -73,14 +73,14 @@ impl Translator<'_> {
         Op::Environment.into()
     }
 
-    pub(super) fn method(&mut self, node: &DefNode) -> (ScopeId, Option<&'static Code>) {
+    pub(super) fn method(&mut self, node: &DefNode) -> (Scope, Option<&'static Code>) {
         let scope = self.new_home(CodeKind::Method, self.method_name(node.name()));
         let body = self.inside(scope, lines(&node.location()), |this| {
             this.parameters(node.parameters(), &node.locals()).finish(this.optional(node.body()))
         });
-        let code = self.finish(scope, body);
+        let (code, scope) = (self.finish(scope, body), self.scopes.close(scope));
         if let Some(code) = code.filter(|_| !self.is_core()) {
-            ignored_block::note_method(code, self.scopes[scope].uses_block || self.scopes[scope].is_reflective);
+            ignored_block::note_method(code, scope.uses_block || scope.is_reflective);
         }
         (scope, code)
     }
@@ -111,7 +111,7 @@ impl Translator<'_> {
         });
         let code = self.finish(scope, body);
         let run = primitive("run_module_body", vec![module, Op::Scope.into(), self.code_literal(code)]);
-        if !self.scopes[scope].returns_outward {
+        if !self.scopes.close(scope).returns_outward {
             return run;
         }
         let mut steps = Steps::default();
