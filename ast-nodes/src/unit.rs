@@ -129,10 +129,14 @@ pub fn split(code: &'static Code, caller: &'static Code) -> &'static Code {
     copy(code, caller.split_depth + 1, Some(caller), code.scope())
 }
 
+pub fn has_run(node: Tree) -> bool {
+    !std::ptr::fn_addr_eq(node.action.get(), first_action as Action)
+}
+
 fn for_each_node_in_use(code: &Code, mut visit: impl FnMut(Tree)) {
     let mut pending = vec![tree_of(code)];
     while let Some(node) = pending.pop() {
-        if !std::ptr::fn_addr_eq(node.action.get(), first_action as Action) {
+        if has_run(node) {
             visit(node);
             pending.extend(node.kind.children());
         }

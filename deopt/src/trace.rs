@@ -107,7 +107,8 @@ impl Tracer {
         self.left(activation, speculation.reason, || match (subject(), speculation.reason) {
             (Some(value), reason) => format!("assumed {}, saw {}", speculation.assumed, describe(reason, value)),
             (None, Reason::Overflow) => format!("assumed {}, saw an overflow", speculation.assumed),
-            (None, _) => format!("assumed {}, saw otherwise", speculation.assumed),
+            (None, Reason::Unreached) => "assumed that this is never reached, and it was".into(),
+            (None, _) => format!("assumed {}, and it was not so", speculation.assumed),
         });
     }
 

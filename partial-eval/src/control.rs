@@ -4,7 +4,7 @@ use crate::evaluator::{Edge, Evaluator, Path};
 use crate::facts::{Bool, with_truth};
 use crate::guard::speculation;
 use truby_ast_nodes::node::{BranchProfile, Node};
-use truby_ast_nodes::{Tree, semantics};
+use truby_ast_nodes::{Tree, semantics, unit};
 use truby_deopt::state::{Reason, Val};
 use truby_ir::Terminator;
 use truby_runtime::{Value, stack, vm};
@@ -28,6 +28,11 @@ impl Evaluator {
         }
         let (trail, line, position) = (self.trail.clone(), self.line, self.position);
         self.line = node.line;
+        if !unit::has_run(node) {
+            self.exit(speculation(Reason::Unreached, "that this is never reached", None));
+            self.line = line;
+            return;
+        }
         self.position = (position.rotate_left(5) ^ node as *const Node as u64).wrapping_mul(0x9e37_79b9_7f4a_7c15);
         let _ = semantics::execute(self, node);
         debug_assert!(self.current.is_none());

@@ -78,6 +78,11 @@ pub struct Suspended {
 }
 
 impl Suspended {
+    /// A jump that is put aside before it starts, which leaves alone whatever is pending now.
+    pub fn jump(env: Value, label: u32, value: Value) -> Suspended {
+        Suspended { pending: Pending::Jump { env, label, value }, error_info: Value::NIL }
+    }
+
     /// Gives `$!` its earlier value, as any way out of the `ensure` clause must.
     pub fn restore_error_info(&self) {
         if let Pending::Raise(_) = self.pending {

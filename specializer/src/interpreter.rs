@@ -204,7 +204,7 @@ impl<T: Trail> Machine for Interpreter<'_, T> {
         let outcome = match self.trail.next() {
             Some(Step::Gave(value)) => Ok(value),
             Some(Step::Suspended(held)) => Err(*held.cast::<Gc<Suspended>>().expect("the step holds unwinding")),
-            Some(Step::Jumping { env, label, value }) => self.jump(env, label, value).map_err(Unwind::suspend),
+            Some(Step::Jumping { env, label, value }) => Err(Suspended::jump(env.into(), label, value)),
             _ => self.run(body).inspect_err(|_| self.saw_unwinding(profile)).map_err(Unwind::suspend),
         };
         match outcome {
