@@ -126,7 +126,11 @@ pub fn rescope(code: &'static Code, scope: Scope) -> &'static Code {
 
 /// A copy of `code` for one call site in `caller`, so that other callers do not pollute its profiles.
 pub fn split(code: &'static Code, caller: &'static Code) -> &'static Code {
-    copy(code, caller.split_depth + 1, Some(caller), code.scope())
+    let split = copy(code, caller.split_depth + 1, Some(caller), code.scope());
+    split
+        .host_line
+        .set(truby_runtime::frame::walk(vm().top.get(), |location, _| Some(location.line)).unwrap_or(caller.line));
+    split
 }
 
 pub fn has_run(node: Tree) -> bool {

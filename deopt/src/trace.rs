@@ -127,11 +127,12 @@ impl Tracer {
     pub(crate) fn invalidated(&self, root: Root, cause: &str) {
         self.counters.invalidations.update(|count| count + 1);
         if self.format.get().is_some() {
-            let hosts = std::iter::successors(Some(root.code()), |code| {
-                code.host.or(code.parent.get().filter(|_| code.source.is_core))
-            });
-            let frames: Vec<_> =
-                [(root.code(), root.line())].into_iter().chain(hosts.skip(1).map(|host| (host, host.line))).collect();
+            // A copy of a core method is reported where the program calls it.
+            let around = |&(code, _): &(&'static Code, i32)| match code.host {
+                Some(host) => Some((host, code.host_line.get())),
+                None => code.parent.get().filter(|_| code.source.is_core).map(|parent| (parent, code.line)),
+            };
+            let frames: Vec<_> = std::iter::successors(Some((root.code(), root.line())), around).collect();
             self.report(Reason::Invalidation, cause.into(), &frames, program_place());
         }
     }

@@ -122,8 +122,9 @@ pub struct Code {
     pub captured: bool,
     /// How many times over this is a copy made for one call site.
     pub split_depth: u8,
-    /// The code that has that call site.
+    /// The code that has that call site, and its line.
     pub host: Option<&'static Code>,
+    pub host_line: Cell<i32>,
     pub(crate) use_as_method: crate::assumption::Renewable,
     pub node_count: Cell<u32>,
     /// A run has needed special variables that the code has no local for, so compiled code makes them on entry.
@@ -155,6 +156,7 @@ impl Code {
             captured: outline.captured,
             split_depth: 0,
             host: None,
+            host_line: Cell::new(0),
             use_as_method: Default::default(),
             node_count: Cell::new(0),
             sets_special_variables: Cell::new(false),
