@@ -12,6 +12,7 @@ fn main() -> ExitCode {
     let arguments: Vec<_> = std::env::args_os().skip(1).collect();
     match options::parse(&arguments, &Environment::of_process()) {
         Ok(Command::Spec(arguments)) => truby_specs::main(&arguments),
+        Ok(Command::Env) => program::print_environment(),
         Ok(Command::Help) => {
             print!("{}", options::HELP);
             ExitCode::SUCCESS

@@ -29,6 +29,8 @@ pub enum Command {
     Run(Box<Options>),
     /// `truby spec`, with the arguments that follow it.
     Spec(Vec<OsString>),
+    /// `truby env`.
+    Env,
     Help,
     Version,
     Copyright,
@@ -177,6 +179,7 @@ impl std::error::Error for OptionError {}
 pub fn parse(arguments: &[OsString], environment: &Environment) -> Result<Command, OptionError> {
     let arguments = match arguments.split_first() {
         Some((first, rest)) if first == "spec" => return Ok(Command::Spec(rest.to_vec())),
+        Some((first, [])) if first == "env" => return Ok(Command::Env),
         Some((first, rest)) if first == "run" => rest,
         _ => arguments,
     };

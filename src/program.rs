@@ -40,6 +40,13 @@ pub fn print_constant(name: &str) -> ExitCode {
     })
 }
 
+pub fn print_environment() -> ExitCode {
+    with_core(|cx| {
+        println!("{}", cx.convert::<Str>(call(cx, "environment_report", &[])?)?.to_text());
+        Ok(0)
+    })
+}
+
 fn with_core(program: impl FnOnce(Cx) -> Result<u8>) -> ExitCode {
     vm::boot(tiers::hooks());
     truby_specializer::install();

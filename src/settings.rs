@@ -40,6 +40,9 @@ pub fn apply(cx: Cx, options: &mut Options, script: &Path) -> Result<()> {
         let names = [&options.external_encoding, &options.internal_encoding].map(|name| name.as_deref().into());
         call(cx, "apply_encodings", &names)?;
     }
+    if !options.features.gems {
+        call(cx, "disable_gems", &[])?;
+    }
     set_warnings(cx, options)?;
     set_line_processing(cx, options)?;
     for switch in options.take_script_switches().map_err(raise_option_error)? {
