@@ -19,6 +19,9 @@ end
 module Primitive::Features
   BUILT_IN = "<internal:truby>/"
 
+  # Files that take CRuby for granted, and the built-in library to load after each.
+  ADAPTERS = { "/bundler/cli/exec.rb" => "truby/bundler", "/rspec/support/ruby_features.rb" => "truby/rspec" }.freeze
+
   @indexed = []
   @by_stem = {}
   @by_real_path = {}
@@ -165,7 +168,7 @@ module Primitive::Features
         Primitive.run_file(path, real, nil)
       end
       $LOADED_FEATURES << (@by_real_path[real] = path.freeze)
-      require_feature("bundler/truby") if path.end_with?("/bundler/cli/exec.rb")
+      ADAPTERS.each { |ending, adapter| require_feature(adapter) if path.end_with?(ending) }
       true
     end
   end

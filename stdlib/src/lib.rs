@@ -1,13 +1,21 @@
 //! What CRuby ships as C extensions. `require "name"` runs `lib/name.rb`, which is embedded here and keeps to the
 //! conventions of the core's Ruby.
 
+mod escape;
+mod yaml;
+
 use truby_runtime::convert::Exact;
 use truby_runtime::{Str, primitive};
 
 const LIBRARIES: &[(&str, &str)] = include!(concat!(env!("OUT_DIR"), "/libraries.rs"));
 
-/// The source of a file such as `io/wait.rb`.
+/// The source of a file such as `io/wait.rb`. A development build embeds none, and reads it from the source tree.
 #[primitive("Primitive.library_source")]
-fn source(name: Exact<Str>) -> Option<&'static str> {
-    LIBRARIES.iter().find(|library| library.0.as_bytes() == name.0.bytes()).map(|library| library.1)
+fn source(name: Exact<Str>) -> Option<String> {
+    let name = name.0.to_text();
+    if !LIBRARIES.is_empty() {
+        return LIBRARIES.iter().find(|library| library.0 == name).map(|library| library.1.to_owned());
+    }
+    let is_inside = name.split('/').all(|part| !["", ".", ".."].contains(&part));
+    is_inside.then(|| std::fs::read_to_string(format!("{}/lib/{name}", env!("CARGO_MANIFEST_DIR"))).ok())?
 }

@@ -6,7 +6,7 @@ module Primitive::Gems
   class << self
     def disable
       @state = :disabled
-      Object.__send__(:remove_const, :Gem)
+      %i[Gem DidYouMean].each { |name| Object.__send__(:remove_const, name) }
       Kernel.remove_method(:gem)
     end
 
@@ -43,6 +43,7 @@ end
 
 # Programs count on RubyGems, and on what it loads.
 Object.autoload(:Gem, "rubygems")
+Object.autoload(:DidYouMean, "did_you_mean")
 Object.autoload(:RbConfig, "rbconfig")
 Object.autoload(:Monitor, "monitor")
 Object.autoload(:MonitorMixin, "monitor")

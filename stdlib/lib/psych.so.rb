@@ -1,0 +1,155 @@
+# The parser and emitter under Psych, whose Ruby comes from the installed CRuby.
+require "psych/syntax_error"
+
+module Psych
+  # The release whose output the emitter follows.
+  def self.libyaml_version = [0, 2, 5]
+
+  class Handler; end
+
+  class Parser
+    ANY = 0
+    UTF8 = 1
+    UTF16LE = 2
+    UTF16BE = 3
+
+    def mark = Mark.new(*(@position || [0, 0, 0]))
+
+    private
+
+    # Releases of Psych differ in the order of the arguments.
+    def _native_parse(*arguments)
+      handler, yaml, path = Handler === arguments[2] ? arguments.rotate(-1) : arguments
+      events = Primitive.yaml_events(__text(yaml, path))
+      internal = Encoding.default_internal
+      events.each_slice(2) do |(name, *fields), (index, line, column, end_index, end_line, end_column)|
+        raise Psych::SyntaxError.new(path, line + 1, column + 1, index, fields[0], nil) if name == :error
+
+        @position = [end_index, end_line, end_column]
+        fields.map! { |field| String === field ? field.encode(internal) : field } if internal
+        handler.event_location(line, column, end_line, end_column)
+        handler.__send__(name, *fields)
+      end
+      self
+    end
+
+    def __text(yaml, path)
+      text = yaml.respond_to?(:read) ? yaml.read || "" : Primitive.to_str(yaml)
+      is_bytes = text.encoding == Encoding::BINARY || text.encoding == Encoding::US_ASCII
+      text = text.dup.force_encoding(text.b.start_with?("\xFF\xFE".b, "\xFE\xFF".b) ? "UTF-16" : "UTF-8") if is_bytes
+      return text.encode(Encoding::UTF_8) if text.valid_encoding?
+
+      offset = text.each_char.take_while(&:valid_encoding?).sum(&:bytesize)
+      raise Psych::SyntaxError.new(path, 1, 1, offset, "invalid leading UTF-8 octet", nil)
+    end
+  end
+
+  class Emitter < Handler
+    def initialize(io, options = nil)
+      super()
+      @io = io
+      @emitter = Primitive.yaml_emitter
+      options ? __configure(options.indentation, options.line_width, options.canonical) : __configure(2, 0, false)
+    end
+
+    def indentation = @indentation
+    def line_width = @line_width
+    def canonical = @canonical
+
+    def indentation=(value)
+      __configure(value, @line_width, @canonical)
+    end
+
+    def line_width=(value)
+      __configure(@indentation, value, @canonical)
+    end
+
+    def canonical=(value)
+      __configure(@indentation, @line_width, value)
+    end
+
+    def start_stream(encoding) = __emit(:start_stream, Primitive.to_long(encoding))
+    def end_stream = __emit(:end_stream)
+
+    def start_document(version, tags, implicit)
+      raise TypeError, "wrong argument type #{Primitive.type_name(version)} (expected Array)" unless Array === version
+
+      directives = version.empty? ? +"" : "%YAML #{Primitive.to_long(version[0])}.#{Primitive.to_long(version[1])}\n"
+      Primitive.to_ary(tags || []).each do |pair|
+        raise "tag tuple must be of length 2" if Primitive.to_ary(pair).size < 2
+
+        words = pair.first(2).map { |word| __utf8(Primitive.to_str(word)) }
+        raise "tag directive must be printable ASCII" unless words.all?(/\A[!-~]+\z/)
+
+        directives << "%TAG #{words.join(' ')}\n"
+      end
+      __emit(:start_document, directives, !!implicit)
+    end
+
+    def end_document(implicit = false) = __emit(:end_document, !!implicit)
+
+    def scalar(value, anchor, tag, plain, quoted, style)
+      __emit(:scalar, __name(anchor), __name(tag), __utf8(value), !!plain, !!quoted, Primitive.to_long(style))
+    end
+
+    def start_sequence(anchor, tag, implicit, style) = __start(:start_sequence, anchor, tag, implicit, style)
+    def end_sequence = __emit(:end_sequence)
+    def start_mapping(anchor, tag, implicit, style) = __start(:start_mapping, anchor, tag, implicit, style)
+    def end_mapping = __emit(:end_mapping)
+    def alias(anchor) = __emit(:alias, __name(anchor))
+
+    def __start(name, anchor, tag, implicit, style)
+      __emit(name, __name(anchor), __name(tag), !!implicit, Primitive.to_long(style))
+    end
+
+    def __configure(indentation, line_width, canonical)
+      @indentation = Primitive.to_long(indentation).then { |count| count.between?(2, 9) ? count : 2 }
+      @line_width = [Primitive.to_long(line_width), -1].max
+      @canonical = Primitive.same?(canonical, true)
+      Primitive.yaml_configure(@emitter, @indentation, @line_width, @canonical)
+    end
+
+    def __name(text) = text.nil? ? nil : __utf8(text)
+
+    def __utf8(text)
+      raise TypeError, "wrong argument type #{Primitive.type_name(text)} (expected String)" unless String === text
+
+      text = text.encoding == Encoding::BINARY ? text.dup.force_encoding(Encoding::UTF_8) : text.encode(Encoding::UTF_8)
+      text.valid_encoding? ? text : raise(ArgumentError, "invalid byte sequence in UTF-8")
+    end
+
+    def __emit(name, *fields)
+      text = Primitive.yaml_emit(@emitter, name, fields)
+      @io.write(text) if text
+      self
+    end
+  end
+
+  class ClassLoader
+    private
+
+    def path2class(path)
+      path.split("::").inject(Object) do |holder, name|
+        is_defined = name.match?(/\A[[:upper:]][[:word:]]*\z/) && holder.const_defined?(name, holder == Object)
+        raise ArgumentError, "undefined class/module #{path[/\A.*?#{Regexp.escape(name)}(::|\z)/]}" unless is_defined
+
+        found = holder.const_get(name)
+        Module === found ? found : raise(TypeError, "#{path} does not refer to class/module")
+      end
+    end
+  end
+
+  module Visitors
+    class Visitor; end
+
+    class ToRuby < Visitor
+      private
+
+      def build_exception(klass, message)
+        klass.allocate.tap { |error| ::Exception.instance_method(:initialize).bind_call(error, message) }
+      end
+    end
+
+    class YAMLTree < Visitor; end
+  end
+end
