@@ -14,6 +14,10 @@ Lint:
 Lint/NonLocalExitFromIterator:
   Exclude: ["bench/everyday/*.rb", "specs/programs/**/*.rb"]
 
+# The sweep's cases are source code in strings.
+Lint/InterpolationCheck:
+  Exclude: ["bench/sweep/*.rb"]
+
 # Test programs do these things on purpose: they redefine methods, reach locals through bindings, compare NaN and so on.
 Lint/AmbiguousBlockAssociation:
   Exclude: ["specs/programs/**/*.rb"]

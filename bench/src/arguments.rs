@@ -7,7 +7,7 @@ use std::time::Duration;
 use anyhow::{Context, Result, bail, ensure};
 use lexopt::prelude::*;
 
-use crate::sets::{SETS, Set};
+use crate::sets::{SETS, Set, Timing};
 
 const USAGE: &str = "\
 Usage: cargo run --release -p truby-bench -- [options] SET [members]
@@ -19,14 +19,16 @@ Times each member on the peer and on truby in turn. A ratio is the peer's time o
   --peer PATH        the other Ruby (default: cruby/bin/ruby in $TRUBY_CORPUS)
   --peer-flag FLAG   a flag for the peer, in place of --yjit (repeatable)
   --interpreter      run the peer without --yjit
+  --only TEXT        time only the sweep's cases whose names contain this (repeatable)
   --rounds N         take the best of N rounds (default: 3)
-  --seconds S        how long a program of ruby-bench iterates (default: 5)
+  --seconds S        how long a program iterates (default: 5)
   --timeout S        give up on a process after this long (default: 120, plus --seconds)
 ";
 
 pub struct Arguments {
     pub set: &'static Set,
     pub members: Vec<String>,
+    pub only: Vec<String>,
     pub truby: Option<PathBuf>,
     pub truby_flags: Vec<OsString>,
     pub peer: Option<PathBuf>,
@@ -47,7 +49,7 @@ impl Arguments {
         let (mut truby, mut truby_flags, mut peer) = (None, Vec::new(), None);
         let mut peer_flags: Option<Vec<OsString>> = None;
         let (mut rounds, mut seconds, mut timeout) = (3, Duration::from_secs(5), None);
-        let mut names = Vec::new();
+        let (mut names, mut only) = (Vec::new(), Vec::new());
         while let Some(word) = parser.next()? {
             match word {
                 Value(name) => names.push(name.string()?),
@@ -56,6 +58,7 @@ impl Arguments {
                 Long("peer") => peer = Some(binary(parser.value()?)?),
                 Long("peer-flag") => peer_flags.get_or_insert_default().push(parser.value()?),
                 Long("interpreter") => peer_flags = peer_flags.or(Some(Vec::new())),
+                Long("only") => only.push(parser.value()?.string()?),
                 Long("rounds") => rounds = count(parser.value()?).context("--rounds takes a positive whole number")?,
                 Long("seconds") => seconds = duration(parser.value()?).context("--seconds takes a positive number")?,
                 Long("timeout") => {
@@ -72,10 +75,12 @@ impl Arguments {
         for member in chosen {
             ensure!(set.members.contains(&&**member), "{name} has no '{member}', only {}", set.members.join(", "));
         }
+        ensure!(only.is_empty() || set.timing == Timing::Sweep, "--only is for the sweep");
         let members = set.members.iter().map(|member| member.to_string());
         Ok(Some(Self {
             set,
             members: members.filter(|member| chosen.is_empty() || chosen.contains(member)).collect(),
+            only,
             truby,
             truby_flags,
             peer,

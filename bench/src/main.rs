@@ -3,6 +3,7 @@
 mod arguments;
 mod measure;
 mod sets;
+mod sweep;
 
 use std::env;
 use std::io::{self, Write};
@@ -16,6 +17,8 @@ use truby_specs::process::Interrupted;
 use arguments::Arguments;
 use measure::{BENCH_FOLDER, Bench, Measurement, Ruby};
 use sets::Timing;
+
+const ROLES: [&str; 2] = ["the peer", "truby"];
 
 fn main() -> ExitCode {
     run().map_or_else(
@@ -46,6 +49,9 @@ fn run() -> Result<()> {
 
     let shows_memory = arguments.set.timing == Timing::Process;
     writeln!(out, "peer:  {peer}\ntruby: {truby}\n")?;
+    if arguments.set.timing == Timing::Sweep {
+        return sweep::run(&mut out, &bench, [&peer, &truby], &arguments);
+    }
     write!(out, "{:24}{:>12}{:>12}{:>9}", arguments.set.name, "peer ms", "truby ms", "ratio")?;
     writeln!(out, "{}", if shows_memory { "   peer MB  truby MB" } else { "" })?;
 
@@ -78,7 +84,7 @@ fn run() -> Result<()> {
 fn best_of_rounds(bench: &Bench, rubies: [&Ruby; 2], member: &str, rounds: u32) -> Result<[Measurement; 2]> {
     let mut best = [Measurement::WORST; 2];
     for _ in 0..rounds {
-        for ((best, ruby), role) in best.iter_mut().zip(rubies).zip(["the peer", "truby"]) {
+        for ((best, ruby), role) in best.iter_mut().zip(rubies).zip(ROLES) {
             *best = best.best(bench.measure(ruby, member).with_context(|| format!("failed on {role}"))?);
         }
     }

@@ -4,7 +4,7 @@ use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 use std::{fmt, fs};
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result, bail, ensure};
 use truby_specs::corpus::Corpus;
 use truby_specs::process::{self, Finished, Limits};
 
@@ -12,6 +12,7 @@ use crate::arguments::Arguments;
 use crate::sets::Timing;
 
 pub const BENCH_FOLDER: &str = env!("CARGO_MANIFEST_DIR");
+const HARNESS: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/harness");
 const START_UP_RUNS: usize = 20;
 
 pub struct Ruby {
@@ -50,7 +51,7 @@ impl<'a> Bench<'a> {
     pub fn new(arguments: &'a Arguments, corpus: &Corpus) -> Result<Self> {
         let folder = match arguments.set.timing {
             Timing::Iterations => corpus.checkout("ruby-bench")?.join("benchmarks"),
-            Timing::Process => Path::new(BENCH_FOLDER).join(arguments.set.name),
+            Timing::Kernels | Timing::Sweep | Timing::Process => Path::new(BENCH_FOLDER).join(arguments.set.name),
             Timing::StartUp => BENCH_FOLDER.into(),
         };
         Ok(Self { arguments, folder })
@@ -59,9 +60,9 @@ impl<'a> Bench<'a> {
     pub fn measure(&self, ruby: &Ruby, member: &str) -> Result<Measurement> {
         let file = format!("{member}.rb");
         match self.arguments.set.timing {
-            Timing::Iterations => {
+            Timing::Iterations | Timing::Kernels => {
                 let program = if self.folder.join(&file).exists() { file } else { format!("{member}/benchmark.rb") };
-                let finished = self.run(ruby, &["-I", &format!("{BENCH_FOLDER}/harness"), &program])?;
+                let finished = self.run(ruby, &["-I", HARNESS, &program])?;
                 let seconds = steady_time(&String::from_utf8_lossy(&finished.stdout))?;
                 Ok(Measurement { seconds, peak_memory: finished.peak_memory })
             }
@@ -70,11 +71,20 @@ impl<'a> Bench<'a> {
                 finished.check_output(&fs::read(self.folder.join(format!("{member}.out")))?)?;
                 Ok(whole_processes(&[finished]))
             }
+            Timing::Sweep => bail!("the sweep has a time for each case"),
             Timing::StartUp => {
                 let runs: Result<Vec<_>> = (0..START_UP_RUNS).map(|_| self.run(ruby, &["-e", member])).collect();
                 Ok(whole_processes(&runs?))
             }
         }
+    }
+
+    /// What the sweep's harness prints for one file of cases.
+    pub fn sweep(&self, ruby: &Ruby, member: &str) -> Result<String> {
+        let file = format!("{member}.rb");
+        let mut words = vec!["-I", HARNESS, &file];
+        words.extend(self.arguments.only.iter().map(String::as_str));
+        Ok(String::from_utf8_lossy(&self.run(ruby, &words)?.stdout).into_owned())
     }
 
     fn run(&self, ruby: &Ruby, words: &[&str]) -> Result<Finished> {

@@ -4,6 +4,10 @@
 pub enum Timing {
     /// A program of ruby-bench, repeated in one process. Its time is the mean of the later half of the iterations.
     Iterations,
+    /// `bench/<set>/<member>.rb`, timed in the same way. It runs gems from the corpus and checks its own results.
+    Kernels,
+    /// `bench/<set>/<member>.rb` is a table of small cases, each timed cold and hot.
+    Sweep,
     /// `bench/<set>/<member>.rb` as a whole process. It must print its `.out`.
     Process,
     /// The member is code for `-e`. Its time is the mean of several processes.
@@ -56,6 +60,18 @@ pub const SETS: &[Set] = &[
             "sieve_and_knapsack",
             "web_middleware_stack",
         ],
+    },
+    Set {
+        name: "pixels",
+        timing: Timing::Kernels,
+        peer_flags: YJIT,
+        members: &["chunky_compose", "chunky_operations", "chunky_resample", "psd_blend", "psd_clamp", "psd_cmyk"],
+    },
+    Set {
+        name: "sweep",
+        timing: Timing::Sweep,
+        peer_flags: YJIT,
+        members: &["array", "hash", "iteration", "language", "number", "object", "string"],
     },
     Set { name: "start-up", timing: Timing::StartUp, peer_flags: &[], members: &["1"] },
 ];
