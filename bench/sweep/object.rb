@@ -76,7 +76,7 @@ Sweep.cases "Data", {
   "with" => "SIZE.with(width: i).width",
   "==" => "Size.new(i, 2) == SIZE",
   "to_h" => "Size.new(i, 2).to_h",
-  "pattern" => "case Size.new(i, 2) in { width: 0 } then 0; in { width:, height: } then width * height end",
+  "pattern" => "case Size.new(i, 2); in { width: 0 } then 0; in { width:, height: } then width * height end",
 }, <<~'RUBY'
   Size = Data.define(:width, :height)
   SIZE = Size.new(67, 2)
