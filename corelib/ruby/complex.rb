@@ -43,7 +43,13 @@ class Complex < Numeric
   def imaginary = @imaginary
   def rectangular = [@real, @imaginary]
   def polar = [abs, arg]
-  def abs = Math.hypot(@real.to_f, @imaginary.to_f)
+  def abs
+    return Math.hypot(@real.to_f, @imaginary.to_f) unless @real == 0 || @imaginary == 0
+
+    length = (@real == 0 ? @imaginary : @real).abs
+    Float === @real || Float === @imaginary ? length.to_f : length
+  end
+
   def abs2 = @real * @real + @imaginary * @imaginary
   def arg = Math.atan2(@imaginary.to_f, @real.to_f)
   def conjugate = __with(@real, -@imaginary)
