@@ -21,7 +21,7 @@ class Particle
 end
 
 module Extra
-  def push(step) = super
+  def push(step) = super(step.abs)
 end
 
 $scale = 3

@@ -109,7 +109,7 @@ pub fn walk_compiled(mut base: usize, visit: &mut CompiledVisitor) -> ControlFlo
 }
 
 fn activation_of(frame: InlinedFrame) -> Activation {
-    Activation::at(frame.base).ok().expect("the walk met this frame")
+    Activation::at(frame.base).expect("the walk met this frame")
 }
 
 fn for_each_activation(top: usize, mut visit: impl FnMut(Activation)) {

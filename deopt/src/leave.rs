@@ -38,7 +38,7 @@ impl Forcing {
 }
 
 fn top_activation() -> Activation {
-    Activation::at(vm().top.get()).ok().expect("compiled code is on top")
+    Activation::at(vm().top.get()).expect("compiled code is on top")
 }
 
 pub extern "C" fn poll() -> bool {

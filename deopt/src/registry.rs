@@ -45,6 +45,9 @@ pub struct Backend {
     pub discarded: fn(Root, bool),
 }
 
+/// A compilation, with its address once it is installed.
+type Known = (Rc<Description>, Option<usize>);
+
 const RECENT_SITES: usize = 509;
 type RecentSite = Cell<Option<(usize, Rc<Installed>, usize)>>;
 
@@ -61,8 +64,8 @@ impl Default for RecentSites {
 pub struct Registry {
     pub backend: OnceCell<Backend>,
     pub tracer: EventTracer,
-    /// Everything that is being compiled or is installed, with its address if it is.
-    known: RefCell<FxHashMap<u32, (Rc<Description>, Option<usize>)>>,
+    /// Everything that is being compiled or is installed.
+    known: RefCell<FxHashMap<u32, Known>>,
     /// By address. Discarded code stays until [`Registry::take_unused`], since a frame may be at a poll in it.
     by_address: RefCell<BTreeMap<usize, Rc<Installed>>>,
     discarded: RefCell<Vec<usize>>,

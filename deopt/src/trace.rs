@@ -40,6 +40,9 @@ impl std::fmt::Display for Place {
     }
 }
 
+/// Events with the same reason, place and cause are repeats.
+type Identity = (Reason, Place, Option<Place>);
+
 struct Event {
     reason: Reason,
     detail: String,
@@ -66,7 +69,7 @@ pub struct Tracer {
     pub format: Cell<Option<Format>>,
     pub counters: Counters,
     /// Each distinct event as it first happened, and how often it has.
-    seen: RefCell<IndexMap<(Reason, Place, Option<Place>), (Event, u64)>>,
+    seen: RefCell<IndexMap<Identity, (Event, u64)>>,
 }
 
 fn program_place() -> Option<Place> {

@@ -52,7 +52,7 @@ impl Evaluator {
                 After::Replace(value) => value,
                 After::Negate => {
                     let truthy = self.is_truthy(value);
-                    self.to_boolean(!truthy)
+                    self.boolean_value(!truthy)
                 }
             };
             self.end(value);

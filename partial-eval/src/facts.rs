@@ -330,7 +330,7 @@ impl Evaluator {
     }
 
     /// `true` or `false`. A branch on it tests `test` itself, and the value is then dropped as unused.
-    pub fn to_boolean(&mut self, test: Bool) -> Val {
+    pub fn boolean_value(&mut self, test: Bool) -> Val {
         let Bool::Check(check) = test else { return Val::Constant(matches!(test, Bool::Known(true)).into()) };
         let [then, otherwise] = [Value::TRUE, Value::FALSE].map(|value| self.builder.word(value.bits() as i64));
         let result = self.select_word(test, then, otherwise);

@@ -211,7 +211,7 @@ impl Machine for Evaluator {
     }
 
     fn boolean(&mut self, test: Bool) -> Val {
-        self.to_boolean(test)
+        self.boolean_value(test)
     }
 
     fn int(&mut self, number: i64) -> ValueId {
@@ -231,7 +231,7 @@ impl Machine for Evaluator {
     }
 
     fn integer(&mut self, number: ValueId) -> Val {
-        self.to_integer(number)
+        self.integer_value(number)
     }
 
     fn int_op(&mut self, op: IntOp, a: ValueId, b: ValueId) -> Option<ValueId> {
@@ -260,7 +260,7 @@ impl Machine for Evaluator {
     }
 
     fn float(&mut self, number: ValueId) -> Val {
-        self.to_float(number)
+        self.float_value(number)
     }
 
     fn float_op(&mut self, op: FloatOp, a: ValueId, b: ValueId) -> ValueId {

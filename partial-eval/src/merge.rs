@@ -158,7 +158,7 @@ impl Evaluator {
         let (mut pending, mut live) = (roots.to_vec(), Vec::new());
         if all_equal(values) {
             pending.extend(key_of(values[0]));
-        } else if self.reconcile(paths, &values.to_vec(), values) {
+        } else if self.reconcile(paths, &Vec::from(&*values), values) {
             return None;
         }
         while let Some(key) = pending.pop() {

@@ -82,11 +82,11 @@ impl Evaluator {
         self.expect(test, speculation(Reason::Type, name, Some(value)))
     }
 
-    pub fn to_integer(&mut self, number: ValueId) -> Val {
+    pub fn integer_value(&mut self, number: ValueId) -> Val {
         self.as_constant(Val::Integer(number)).map_or(Val::Integer(number), Val::Constant)
     }
 
-    pub fn to_float(&mut self, number: ValueId) -> Val {
+    pub fn float_value(&mut self, number: ValueId) -> Val {
         let immediate = self.float_constant(number).map(Value::from).filter(|value| !value.is_pointer());
         immediate.map_or(Val::Float(number), Val::Constant)
     }

@@ -8,8 +8,10 @@ use walkdir::WalkDir;
 
 const DEFAULT_FOLDERS: [&str; 3] = ["language", "core", "command_line"];
 
-/// These reach for the network, try exploits or build C extensions. Naming a folder above them does not run them.
-const ONLY_WHEN_NAMED: [&str; 9] = [
+/// These reach for the network, try exploits, build C extensions or, as root, renice every process of the user.
+/// Naming a folder above them does not run them.
+const ONLY_WHEN_NAMED: [&str; 10] = [
+    "core/process/setpriority_spec.rb",
     "security",
     "optional/capi",
     "library/drb",

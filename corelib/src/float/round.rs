@@ -99,7 +99,7 @@ fn round(cx: Cx, this: f64, digits: Option<Value>, keywords: Keywords) -> Result
         ..0 => cx.call(truncate(this)?, sym!("%round"), &values()),
         _ if is_unaffected(this, digits) => Ok(this.into()),
         _ if is_negligible(this, digits) => Ok(0f64.into()),
-        ..=MOST_SCALED_DIGITS => {
+        1..=MOST_SCALED_DIGITS => {
             let scale = 10f64.powi(digits);
             Ok((half.round(this, scale) / scale).into())
         }
@@ -116,7 +116,7 @@ fn toward(cx: Cx, number: f64, digits: i32, sign: f64) -> Result {
         ..0 => cx.call(truncate(up(number))?, method(), &[digits.into()]),
         _ if is_unaffected(number, digits) => Ok(number.into()),
         _ if number * sign < 0.0 && is_negligible(number, digits) => Ok(0f64.into()),
-        ..=MOST_SCALED_DIGITS => {
+        1..=MOST_SCALED_DIGITS => {
             let scale = 10f64.powi(digits);
             let scaled = up(number * scale);
             let is_short = sign < 0.0 && (scaled + 1.0) / scale <= number;

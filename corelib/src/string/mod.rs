@@ -72,7 +72,8 @@ fn initialize(cx: Cx, this: Str, original: Option<Str>, keywords: Keywords) -> R
     }
     if let Some(capacity) = cx.convert::<Option<i64>>(capacity.into())? {
         this.check_mutable()?;
-        this.reserve(usize::try_from(capacity).unwrap_or(0).saturating_sub(this.len()))?;
+        // Only a hint: storage that is never filled would still count towards collections.
+        this.reserve((capacity.clamp(0, 1024) as usize).saturating_sub(this.len()))?;
     }
     if let Some(encoding) = cx.convert(encoding.into())? {
         force_encoding(this, encoding)?;

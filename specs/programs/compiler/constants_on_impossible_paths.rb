@@ -5,7 +5,7 @@ class Spilled
 end
 
 class Small < Spilled
-  def initialize = @field0 = 7
+  def initialize = (super(0); @field0 = 7)
 end
 
 def call_block = yield

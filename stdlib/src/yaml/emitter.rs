@@ -28,7 +28,7 @@ impl std::io::Write for Output {
 }
 
 fn failure(problem: &str) -> Unwind {
-    raise(builtin::RUNTIME_ERROR, problem.to_owned())
+    raise(builtin::RUNTIME_ERROR, problem)
 }
 
 #[primitive("Primitive.yaml_emitter")]

@@ -110,7 +110,7 @@ enum Action {
     Protected {
         owner: Class,
         callers: Cache<bool>,
-        target: Target,
+        target: Box<Target>,
     },
 }
 
@@ -171,7 +171,7 @@ impl Special {
     }
 
     pub fn protected(method: Method, target: Target) -> Special {
-        let action = Action::Protected { owner: method.owner.real(), callers: Cache::default(), target };
+        let action = Action::Protected { owner: method.owner.real(), callers: Cache::default(), target: target.into() };
         Special { action, fallback: Target::Named(method.name, How::Method) }
     }
 
