@@ -17,11 +17,11 @@ class Complex < Numeric
     end
 
     def __polar(magnitude, angle)
-      if magnitude == 0 || angle == 0 then __new_instance.__fill(magnitude, 0.0)
-      elsif Math::PI.eql?(angle) then __new_instance.__fill(-magnitude, 0.0)
-      elsif (Math::PI / 2).eql?(angle) then __new_instance.__fill(0.0, magnitude)
-      else __new_instance.__fill(magnitude * Math.cos(angle), magnitude * Math.sin(angle))
-      end
+      return __new_instance.__fill(magnitude, 0.0) if magnitude == 0 || angle == 0
+      return __new_instance.__fill(-magnitude, 0.0) if Math::PI.eql?(angle)
+      return __new_instance.__fill(0.0, magnitude) if (Math::PI / 2).eql?(angle)
+
+      __new_instance.__fill(magnitude * Math.cos(angle), magnitude * Math.sin(angle))
     end
   end
 
@@ -72,10 +72,9 @@ class Complex < Numeric
   end
 
   def ==(other)
-    if Complex === other then @real == other.real && @imaginary == other.imaginary
-    elsif __real?(other) then @real == other && @imaginary == 0
-    else other == self
-    end ? true : false
+    return @real == other.real && @imaginary == other.imaginary ? true : false if Complex === other
+
+    (__real?(other) ? @real == other && @imaginary == 0 : other == self) ? true : false
   end
 
   def eql?(other)
@@ -110,7 +109,7 @@ class Complex < Numeric
   def to_c = self
   def to_i = __only_real("Integer").to_i
   def to_f = __only_real("Float").to_f
-  def to_r = (0.0.eql?(@imaginary) ? @real : __only_real("Rational")).to_r
+  def to_r = (Float === @imaginary && @imaginary.zero? ? @real : __only_real("Rational")).to_r
   def rationalize(*tolerance) = __only_real("Rational").rationalize(*tolerance)
 
   def __only_real(target)

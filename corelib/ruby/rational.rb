@@ -115,7 +115,7 @@ class Rational < Numeric
     case other
     when Rational then @numerator == other.numerator && @denominator == other.denominator
     when Integer then @denominator == 1 && @numerator == other
-    when Float then to_f == other
+    when Float then (to_f <=> other) == 0
     else other == self ? true : false
     end
   end
