@@ -50,7 +50,11 @@ impl Pattern {
             return Ok(known.clone());
         }
         let pattern = Pattern::compile(source, options);
-        let warnings = engine::take_warnings();
+        let mut warnings = engine::take_warnings();
+        // Oniguruma objects to a hyphen after a nested class, and CRuby does not.
+        if source.bytes().windows(2).any(|pair| pair == b"]-") {
+            warnings.retain(|warning| !warning.contains("'-'"));
+        }
         let pattern = Rc::new(pattern.map_err(|problem| regexp_error(&problem, &key.0, key.1, options))?);
         gc::account(1024 + source.len() * 16);
         for warning in &warnings {
