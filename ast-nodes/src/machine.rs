@@ -149,6 +149,7 @@ pub struct Leaf {
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Changes {
     Nothing,
+    /// Their lengths, elements and storage, and whether that is shared.
     Arrays,
     /// Strings and hashes.
     RawFields,
@@ -290,6 +291,8 @@ pub trait Machine: Sized {
     fn set_string_byte(&mut self, string: Self::Val, index: Self::Int, byte: Self::Int);
     /// A Hash with these keys, which are symbols.
     fn new_hash(&mut self, keys: &'static [Value], values: &[Self::Val]) -> Self::Val;
+    /// A word of the entries of a Hash, counted from the first key.
+    fn hash_word(&mut self, hash: Self::Val, index: Self::Int) -> Self::Val;
     fn new_array(&mut self, elements: &[Self::Val]) -> Self::Val;
     fn array_length(&mut self, array: Self::Val) -> Self::Int;
     fn array_element(&mut self, array: Self::Val, index: Self::Int) -> Self::Val;

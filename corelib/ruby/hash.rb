@@ -116,7 +116,7 @@ class Hash
   end
 
   def slice(*keys)
-    result = __blank
+    result = __blank(keys.size)
     keys.__each do |key|
       value = __lookup(key, :__absent)
       result[key] = value unless Primitive.same?(value, :__absent)

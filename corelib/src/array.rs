@@ -66,7 +66,7 @@ pub fn copy(this: Array) -> Array {
 fn replace(cx: Cx, this: Array, other: Value) -> Result<Array> {
     this.check_mutable()?;
     let other: Array = cx.convert(other)?;
-    this.splice(0..this.len(), other.as_slice()).map(|()| this)
+    this.replace(other).map(|()| this)
 }
 
 #[primitive("Array#initialize_copy", private)]

@@ -10,7 +10,7 @@ use truby_runtime::value::hash::{BY_IDENTITY, DEFAULT_IS_PROC, RUBY2_KEYWORDS};
 use truby_runtime::{Array, Block, Class, Cx, Hash, Result, Value, builtin, primitive, raise};
 
 /// The Hash holds the members of a Set.
-const OF_SET: u32 = 1 << 16;
+const OF_SET: u16 = 1 << 8;
 /// A capacity is only a hint, so a program cannot use up memory with it.
 const LARGEST_HINT: i64 = 1 << 22;
 
@@ -66,18 +66,20 @@ fn copy(this: Hash) -> Hash {
 /// A copy that also has the class and the default.
 #[primitive("Hash#__full_copy")]
 pub fn full_copy(this: Hash) -> Hash {
-    let copy = Hash::allocate(this.class(), this.len() + 1);
+    copy_with_room(this, 0)
+}
+
+fn copy_with_room(this: Hash, more: usize) -> Hash {
+    let copy = this.blank(this.class(), this.len() + more);
     copy.replace_entries(this);
     take_default(copy, this);
     copy
 }
 
-/// An empty Hash that compares as this one does.
+/// An empty Hash that compares as this one does, for up to `count` of its keys.
 #[primitive("Hash#__blank")]
-fn blank(this: Hash) -> Hash {
-    let blank = Hash::with_capacity(this.len().min(8));
-    blank.set_flag(BY_IDENTITY, this.has_flag(BY_IDENTITY));
-    blank
+fn blank(this: Hash, count: Option<i64>) -> Hash {
+    this.blank(builtin::HASH, this.len().min(count.map_or(8, |count| count as usize)))
 }
 
 #[primitive("Hash#replace", "Hash#__replace")]
@@ -132,7 +134,10 @@ fn update(cx: Cx, this: Hash, others: &[Value], block: Block) -> Result<Hash> {
 
 #[primitive("Hash#merge")]
 fn merge(cx: Cx, this: Hash, others: &[Value], block: Block) -> Result<Hash> {
-    update(cx, full_copy(this), others, block)
+    // Only small hashes are worth counting for: a large one rounds its capacity up.
+    let small = others.iter().filter_map(|other| other.cast::<Hash>()).filter(|other| other.len() <= 8);
+    let more = small.flat_map(Hash::iter).filter(|&(key, _)| this.get_simple(key).is_none()).count();
+    update(cx, copy_with_room(this, more), others, block)
 }
 
 /// Runs `work`, which may run Ruby code, while no key can be added to `hash`.

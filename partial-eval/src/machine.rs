@@ -343,6 +343,11 @@ impl Machine for Evaluator {
         self.new_virtual(Layout::Hash(keys), values.to_vec())
     }
 
+    fn hash_word(&mut self, hash: Val, index: ValueId) -> Val {
+        let entries = self.read_number(hash, RawField { offset: truby_runtime::value::hash::ENTRIES_OFFSET, bytes: 8 });
+        Val::Tagged(self.emit(crate::memory::fixed_load(0), &[entries, index]))
+    }
+
     fn new_array(&mut self, elements: &[Val]) -> Val {
         let array = self.new_virtual(Layout::Array, elements.to_vec());
         if elements.len() > LONGEST_VIRTUAL_ARRAY { Val::Tagged(self.tagged(array)) } else { array }

@@ -9,7 +9,7 @@ use truby_ast_nodes::machine::{Changes, IntOp, Leaf, RawField, Region};
 use truby_deopt::state::{Layout, Val};
 use truby_ir::{Effect, Op, Test, Type, ValueId, Width};
 use truby_runtime::value::{SHAPE_KEY_OFFSET, array, raw, string};
-use truby_runtime::{Array, Value, gc};
+use truby_runtime::{Array, Kind, Value, gc};
 
 const MOST_REMEMBERED: usize = 64;
 
@@ -299,10 +299,21 @@ impl Evaluator {
         self.emit(Op::CallLeaf { address, result: Type::Word, effect: Effect::Writes }, operands)
     }
 
+    /// The shape key of an array says whether its storage is shared.
+    fn forget_array_shapes(&mut self) {
+        let mut memory = std::mem::take(&mut self.path().memory);
+        let is_of_other = |key| matches!(key, Val::Integer(id) if self.builder.graph.constant(id).is_some_and(|key| key as u8 != Kind::Array as u8));
+        memory.forget(|part, key| part == Part::Shape && !is_of_other(key));
+        self.path().memory = memory;
+    }
+
     pub fn run_leaf(&mut self, leaf: Leaf, arguments: [Val; 3]) -> Val {
         let operands = arguments.map(|argument| self.tagged(argument));
         let effect = if leaf.changes == Changes::Nothing { Effect::Reads } else { Effect::Writes };
         let result = self.emit(Op::CallLeaf { address: leaf.function as usize, result: Type::Word, effect }, &operands);
+        if leaf.changes == Changes::Arrays {
+            self.forget_array_shapes();
+        }
         self.path().memory.forget(|part, _| match leaf.changes {
             Changes::Nothing => false,
             Changes::Arrays => matches!(part, Part::Length | Part::Storage(_) | Part::Element(_)),

@@ -129,6 +129,8 @@ pub struct Tracer {
     pending: Vec<Value>,
     /// Element storage that a stack points into. If its owner turns out to be dead, it must keep the elements itself.
     orphans: Vec<Range<usize>>,
+    /// Shared element storage that a stack points into. It keeps its elements, as a live owner may have only some.
+    shared: rustc_hash::FxHashSet<usize>,
     /// By class id, in a full collection: whether an instance was reached.
     instantiated: Vec<bool>,
     full: bool,
@@ -181,8 +183,15 @@ impl Tracer {
             if let Some(cell) = self.heap.find(word) {
                 // SAFETY: the heap found a cell in use there.
                 let value = unsafe { Value::from_bits(cell.start as u64) };
-                if value.kind() == Kind::Values { self.orphans.push(cell) } else { self.mark(value) }
+                if value.kind() == Kind::Values { self.note_storage(value, cell) } else { self.mark(value) }
             }
+        }
+    }
+
+    fn note_storage(&mut self, storage: Value, cell: Range<usize>) {
+        let is_shared = storage.shape_key() & crate::value::array::SHARED != 0;
+        if !is_shared || (self.full || !self.is_alive(storage)) && self.shared.insert(cell.start) {
+            self.orphans.push(cell);
         }
     }
 
@@ -220,7 +229,7 @@ impl Tracer {
             }
             while self.pending.is_empty() {
                 let Some(storage) = self.orphans.pop() else { return };
-                if self.heap.mark(storage.start) {
+                if self.heap.mark(storage.start) || self.shared.contains(&storage.start) {
                     // SAFETY: this is a cell of the heap.
                     unsafe { self.scan(storage) };
                 }
@@ -270,6 +279,7 @@ fn collect(full: bool) {
         heap: heap(),
         pending: Vec::new(),
         orphans: Vec::new(),
+        shared: Default::default(),
         instantiated,
         full,
         is_verifying: false,

@@ -488,6 +488,11 @@ impl<T: Trail> Machine for Interpreter<'_, T> {
     }
 
     #[inline(always)]
+    fn hash_word(&mut self, hash: Value, index: i64) -> Value {
+        raw::assume::<Hash>(hash).entry_word(index as usize)
+    }
+
+    #[inline(always)]
     fn new_array(&mut self, elements: &[Value]) -> Value {
         Array::from_slice(elements).into()
     }

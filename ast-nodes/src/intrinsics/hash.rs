@@ -1,11 +1,13 @@
 //! Hash, for keys whose `hash` and `eql?` are built in.
 
+use super::number::with_constant;
 use super::{case, guarded_leaf};
 use crate::machine::{Changes, Comparison, IntOp, Leaf, Machine, RawField};
-use truby_runtime::value::hash::{DEFAULT_IS_PROC, ITERATIONS_OFFSET, LENGTH_OFFSET};
+use truby_runtime::value::hash::{DEFAULT_IS_PROC, ENTRY_WORDS, ITERATIONS_OFFSET, LENGTH_OFFSET, USED_OFFSET};
 use truby_runtime::{Hash, Value, builtin};
 
 const LENGTH: RawField = RawField { offset: LENGTH_OFFSET, bytes: 4 };
+const USED: RawField = RawField { offset: USED_OFFSET, bytes: 4 };
 const ITERATIONS: RawField = RawField { offset: ITERATIONS_OFFSET, bytes: 4 };
 
 /// The hash, the key's code, and its position if it is present.
@@ -51,21 +53,8 @@ extern "C" fn delete(hash: Value, key: Value, absent: Value) -> Value {
     }
 }
 
-#[inline(always)]
-fn at_position<T: Into<Value>>(hash: Value, position: Value, read: impl FnOnce(Hash, usize) -> Option<T>) -> Value {
-    hash.cast().zip(position.as_fixnum()).and_then(|(hash, position)| read(hash, position as usize)).into()
-}
-
 extern "C" fn next_position(hash: Value, start: Value, _: Value) -> Value {
-    at_position(hash, start, Hash::next_position)
-}
-
-extern "C" fn key_at(hash: Value, position: Value, _: Value) -> Value {
-    at_position(hash, position, |hash, position| Some(hash.entry_at(position)?.0))
-}
-
-extern "C" fn value_at(hash: Value, position: Value, _: Value) -> Value {
-    at_position(hash, position, |hash, position| Some(hash.entry_at(position)?.1))
+    hash.cast::<Hash>().zip(start.as_fixnum()).and_then(|(hash, start)| hash.next_position(start as usize)).into()
 }
 
 #[inline(always)]
@@ -119,16 +108,37 @@ case!(Set(m, this, key, value) {
 
 case!(Delete(m, this, key, absent) { try_leaf(m, Leaf { function: delete, changes: Changes::RawFields }, [this, key, absent]) });
 
-case!(NextPosition(m, this, start) {
+/// Guards that `position` holds an entry, or else a gap. Gives the place of its first word, and the key there.
+#[inline(always)]
+fn entry<M: Machine>(m: &mut M, hash: M::Val, position: M::Val, is_held: bool) -> Option<(M::Int, M::Val)> {
+    let (position, used) = (m.as_int(position)?, m.read_raw(hash, USED));
+    let is_inside = m.is_below(position, used);
+    m.guard(is_inside, "a position inside the Hash")?;
+    let word = with_constant(m, IntOp::Mul, position, ENTRY_WORDS as i64)?;
+    let (key, missing) = (m.hash_word(hash, word), m.constant(Value::MISSING));
+    let is_gap = m.identical(key, missing);
+    let (test, expected) = if is_held { (m.not(is_gap), "an entry of the Hash") } else { (is_gap, "a removed entry") };
+    m.guard(test, expected).map(|()| (word, key))
+}
+
+case!(SamePosition(m, this, start) { entry(m, this, start, true).map(|_| start) });
+
+case!(NoPosition(m, this, start) {
+    let (start, used) = (m.as_int(start)?, m.read_raw(this, USED));
+    let is_beyond = m.compare_ints(Comparison::GreaterOrEqual, start, used);
+    m.guard(is_beyond, "the end of the Hash").map(|()| m.nil())
+});
+
+case!(LaterPosition(m, this, start) {
+    entry(m, this, start, false)?;
     Some(m.leaf(Leaf { function: next_position, changes: Changes::Nothing }, [this, start, start]))
 });
 
-case!(KeyAt(m, this, position) {
-    Some(m.leaf(Leaf { function: key_at, changes: Changes::Nothing }, [this, position, position]))
-});
+case!(KeyAt(m, this, position) { entry(m, this, position, true).map(|(_, key)| key) });
 
 case!(ValueAt(m, this, position) {
-    Some(m.leaf(Leaf { function: value_at, changes: Changes::Nothing }, [this, position, position]))
+    let (word, _) = entry(m, this, position, true)?;
+    with_constant(m, IntOp::Add, word, 1).map(|word| m.hash_word(this, word))
 });
 
 case!(CountIterations(m, this, change) {

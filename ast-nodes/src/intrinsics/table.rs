@@ -105,11 +105,11 @@ intrinsics! {
         ArrayLength ["Array#size", "Array#length"] ARRAY => array::Length;
         ArrayIsEmpty ["Array#empty?"] ARRAY => array::IsEmpty;
         ArrayAt ["Array#at"] ARRAY => array::At, array::AtFromEnd, array::Beyond;
-        ArraySlice ["Array#[]", "Array#slice"] ARRAY => array::At, array::AtFromEnd, array::Beyond, array::Slice;
+        ArraySlice ["Array#[]", "Array#slice"] ARRAY => array::At, array::AtFromEnd, array::Beyond, array::Slice, array::SliceRange, array::SliceRest;
         ArrayFetch ["Array#fetch"] ARRAY => array::At;
-        ArraySet ["Array#[]="] ARRAY => array::Set, array::SetFromEnd, array::SetNext, array::Splice;
-        ArrayPush ["Array#<<", "Array#push", "Array#append"] ARRAY => array::Push;
-        ArrayPop ["Array#pop"] ARRAY => array::Pop, array::PopNothing;
+        ArraySet ["Array#[]="] ARRAY => array::Set, array::SetFromEnd, array::SetNext, array::Splice, array::SpliceRange, array::SetShared;
+        ArrayPush ["Array#<<", "Array#push", "Array#append"] ARRAY => array::Push, array::PushShared;
+        ArrayPop ["Array#pop"] ARRAY => array::Pop, array::PopNothing, array::PopShared;
         ArrayFirst ["Array#first"] ARRAY => array::First, array::NilIfEmpty;
         ArrayLast ["Array#last"] ARRAY => array::Last, array::NilIfEmpty;
         ArrayShift ["Array#shift"] ARRAY => array::Shift;
@@ -141,7 +141,7 @@ intrinsics! {
         HashSet ["Hash#[]=", "Hash#store"] HASH => hash::Set;
         HashHasKey ["Hash#key?", "Hash#has_key?", "Hash#include?", "Hash#member?"] HASH => hash::HasKey;
         HashRemove ["Hash#__remove"] HASH => hash::Delete;
-        HashNextPosition ["Hash#__next_position"] HASH => hash::NextPosition;
+        HashNextPosition ["Hash#__next_position"] HASH => hash::SamePosition, hash::NoPosition, hash::LaterPosition;
         HashKeyAt ["Hash#__key_at"] HASH => hash::KeyAt;
         HashValueAt ["Hash#__value_at"] HASH => hash::ValueAt;
         HashCountIterations ["Hash#__count_iterations"] HASH => hash::CountIterations;

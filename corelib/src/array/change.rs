@@ -1,6 +1,6 @@
 //! Changing an Array by position. A frozen one raises before any argument is converted.
 
-use super::read::{at_most, last, part};
+use super::read::{at_most, last};
 use super::{LARGEST_SIZE, as_array};
 use crate::range_bounds::{self, Bounds, out_of_range, position};
 use std::ops::Range;
@@ -105,7 +105,7 @@ fn shift(cx: Cx, this: Array, count: Option<Value>) -> Result {
 }
 
 fn cut(array: Array, span: Range<usize>) -> Array {
-    let removed = part(array, span.clone());
+    let removed = array.part(span.clone());
     array.remove(span);
     removed
 }

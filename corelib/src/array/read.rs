@@ -2,13 +2,8 @@
 
 use super::checked_size;
 use crate::range_bounds::{self, Bounds, out_of_range, position};
-use std::ops::Range;
 use truby_runtime::error::argument_error;
 use truby_runtime::{Array, Cx, Kind, Result, Value, primitive, sym};
-
-pub(super) fn part(array: Array, span: Range<usize>) -> Array {
-    Array::from_slice(&array.as_slice()[span])
-}
 
 #[primitive("Array#size", "Array#length")]
 fn size(this: Array) -> usize {
@@ -29,10 +24,10 @@ fn at(this: Array, index: i64) -> Option<Value> {
 fn slice(cx: Cx, this: Array, index: Value, count: Option<Value>) -> Result {
     if let Some(count) = count {
         let (start, count) = (cx.convert(index)?, cx.convert(count)?);
-        return Ok(range_bounds::span(start, count, this.len()).map(|span| part(this, span)).into());
+        return Ok(range_bounds::span(start, count, this.len()).map(|span| this.part(span)).into());
     }
     if let Some(bounds) = Bounds::of(cx, index)? {
-        return Ok(bounds.within(this.len()).map(|span| part(this, span)).into());
+        return Ok(bounds.within(this.len()).map(|span| this.part(span)).into());
     }
     if index.has_kind(Kind::Object) && cx.call(this, sym!("%steps?"), &[index])?.is_truthy() {
         return slice_by_steps(cx, this, index).map(Value::from);
@@ -73,25 +68,25 @@ pub(super) fn at_most(array: Array, count: i64) -> Result<usize> {
 #[primitive("Array#first")]
 fn first(this: Array, count: Option<i64>) -> Result {
     let Some(count) = count else { return Ok(this.get(0).into()) };
-    Ok(part(this, 0..at_most(this, count)?).into())
+    Ok(this.part(0..at_most(this, count)?).into())
 }
 
 #[primitive("Array#last")]
 pub(super) fn last(this: Array, count: Option<i64>) -> Result {
     let Some(count) = count else { return Ok(at(this, -1).into()) };
-    Ok(part(this, this.len() - at_most(this, count)?..this.len()).into())
+    Ok(this.part(this.len() - at_most(this, count)?..this.len()).into())
 }
 
 #[primitive("Array#take")]
 fn take(this: Array, count: i64) -> Result<Array> {
     let count = usize::try_from(count).map_err(|_| argument_error("attempt to take negative size"))?;
-    Ok(part(this, 0..count.min(this.len())))
+    Ok(this.part(0..count.min(this.len())))
 }
 
 #[primitive("Array#drop")]
 fn drop(this: Array, count: i64) -> Result<Array> {
     let count = usize::try_from(count).map_err(|_| argument_error("attempt to drop negative size"))?;
-    Ok(part(this, count.min(this.len())..this.len()))
+    Ok(this.part(count.min(this.len())..this.len()))
 }
 
 #[primitive("Array#values_at", "Array#__values_at")]

@@ -33,8 +33,8 @@ fn destructure(cx: Cx, value: Value) -> Result<Array> {
 /// A new Array of all but the first `before` and the last `after` elements.
 #[primitive("Primitive.middle_elements")]
 fn middle_elements(array: Exact<Array>, before: i64, after: i64) -> Array {
-    let elements = array.0.as_slice();
-    Array::from_slice(elements.get(before as usize..elements.len().saturating_sub(after as usize)).unwrap_or_default())
+    let end = array.0.len().saturating_sub(after as usize);
+    array.0.part(end.min(before as usize)..end)
 }
 
 /// The element for the target at `index` of the `after` that follow a splat.

@@ -31,7 +31,7 @@ fn copy_collection(original: Value) -> Option<Value> {
     [builtin::ARRAY, builtin::STRING, builtin::HASH].contains(&original.class_id()).then_some(())?;
     let is_core = |name| has_core_method(original, name);
     (is_core(sym!("initialize_dup")) && is_core(sym!("initialize_copy"))).then_some(())?;
-    let array = original.cast().map(|array| crate::array::copy(array).into());
+    let array = original.cast().map(|array: truby_runtime::Array| array.part(0..array.len()).into());
     let string = || original.cast().map(|string| Str::duplicate(string).into());
     let copy: Value = array.or_else(string).or_else(|| Some(crate::hash::full_copy(original.cast()?).into()))?;
     copy.copy_fields(original);

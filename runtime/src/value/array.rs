@@ -2,6 +2,9 @@
 //!
 //! Elements start inside the array's own cell and move to a separate one when they outgrow it. Capacity counts from
 //! the first element, so `shift` only advances a pointer. Nothing here checks for frozenness.
+//!
+//! A long slice shares the storage of its source. Both are then [`SHARED`], and nothing writes that storage again: an
+//! array that is to change, other than by losing elements at its ends, first moves to storage of its own.
 
 use super::{handle, header};
 use crate::class::ClassId;
@@ -25,6 +28,11 @@ pub const CAPACITY_OFFSET: usize = 20;
 pub const INLINE_OFFSET: usize = size_of::<Layout>();
 pub const MAX_LENGTH: usize = u32::MAX as usize;
 pub const LARGEST_INLINE: usize = 29;
+/// In the shape key of an array, and of its storage, so that a compiled store fails the guard that it has anyway.
+pub const SHARED: u32 = 1 << 9;
+const LONGEST_ALWAYS_COPIED: usize = 64;
+/// From this bit up, the shape key of storage counts the elements copied out of it, in [`LONGEST_ALWAYS_COPIED`]s.
+const COPIED_SHIFT: u32 = 10;
 
 /// How many elements fit inside the cell of an array made for `length`, which is at most [`LARGEST_INLINE`].
 #[inline(always)]
@@ -85,6 +93,63 @@ impl Array {
         array
     }
 
+    /// A new Array of the elements in `range`, which lies inside this one, in amortized constant time.
+    #[inline]
+    pub fn part(self, range: Range<usize>) -> Array {
+        let values = &self.as_slice()[range];
+        if !self.share(values.len()) {
+            return Array::from_slice(values);
+        }
+        let part = Array::inline(builtin::ARRAY, 1);
+        part.adopt(values);
+        part
+    }
+
+    /// Takes the elements of `other`, in amortized constant time.
+    pub fn replace(self, other: Array) -> Result<()> {
+        if self == other {
+            return Ok(());
+        }
+        if other.share(other.len()) {
+            self.adopt(other.as_slice());
+            return Ok(());
+        }
+        self.truncate(0);
+        self.extend(other.as_slice())
+    }
+
+    /// Whether `count` of the elements are to be shared rather than copied, in which case this is now shared.
+    #[inline(always)]
+    fn share(self, count: usize) -> bool {
+        count > LONGEST_ALWAYS_COPIED && (self.is_shared() || self.start_sharing(count))
+    }
+
+    /// Sharing makes the next store copy the whole array, so it waits until slices have copied half as much.
+    fn start_sharing(self, count: usize) -> bool {
+        let Some(storage) = gc::enclosing(self.layout().elements as usize) else { return false };
+        let copied = (storage.shape_key() >> COPIED_SHIFT) as usize + count / LONGEST_ALWAYS_COPIED;
+        if (copied * LONGEST_ALWAYS_COPIED).max(count) < self.len() / 2 && copied >> (32 - COPIED_SHIFT) == 0 {
+            storage.set_shape_key((copied as u32) << COPIED_SHIFT | Kind::Values as u32);
+            return false;
+        }
+        storage.set_shape_key(SHARED | Kind::Values as u32);
+        self.0.set_shape_key(self.0.shape_key() | SHARED);
+        true
+    }
+
+    /// Makes `values`, which lie in shared storage, the elements.
+    fn adopt(self, values: &[Value]) {
+        let (layout, length) = (self.layout(), values.len() as u32);
+        (layout.elements, layout.length, layout.capacity) = (values.as_ptr().cast_mut(), length, length);
+        self.0.set_shape_key(self.0.shape_key() | SHARED);
+        self.touch();
+    }
+
+    #[inline(always)]
+    pub fn is_shared(self) -> bool {
+        self.0.shape_key() & SHARED != 0
+    }
+
     #[inline(always)]
     pub fn len(self) -> usize {
         self.layout().length as usize
@@ -105,6 +170,7 @@ impl Array {
     /// Lets `change` rearrange or replace the elements. It must not run Ruby code or use the array otherwise.
     #[inline]
     pub fn modify<T>(self, change: impl FnOnce(&mut [Value]) -> T) -> T {
+        self.reserve(0).unwrap_or_else(|_| gc::out_of_memory());
         self.touch();
         // SAFETY: as in `as_slice`, and nothing else reaches the elements meanwhile.
         change(unsafe { std::slice::from_raw_parts_mut(self.layout().elements, self.len()) })
@@ -126,8 +192,10 @@ impl Array {
     pub fn set(self, index: usize, value: Value) -> Result<()> {
         if index >= self.len() {
             self.resize(index.saturating_add(1), Value::NIL)?;
+        } else {
+            self.reserve(0)?;
         }
-        // SAFETY: the index is now inside the array.
+        // SAFETY: the index is now inside the array, which is not shared.
         unsafe { *self.layout().elements.add(index) = value };
         self.barrier(value);
         Ok(())
@@ -169,7 +237,11 @@ impl Array {
     #[inline]
     pub fn remove(self, range: Range<usize>) {
         let (count, length) = (range.len(), self.len());
-        if range.start < (length - range.end) / 2 {
+        if range.end == length || count == 0 {
+            self.truncate(length - count);
+        } else if range.start == 0 {
+            self.drop_front(count);
+        } else if range.start < (length - range.end) / 2 {
             self.modify(|values| values.copy_within(..range.start, count));
             self.drop_front(count);
         } else {
@@ -192,7 +264,7 @@ impl Array {
         if self.len() < 16 {
             return self.splice(0..0, values);
         }
-        if self.room_in_front() < count {
+        if self.is_shared() || self.room_in_front() < count {
             self.relocate(count + self.len() / 2, self.len() + 4)?;
         }
         let layout = self.layout();
@@ -258,15 +330,19 @@ impl Array {
         Ok(())
     }
 
-    /// Makes room for `more` elements at the end.
+    /// Makes room for `more` elements at the end, in storage that is not shared.
     #[inline(always)]
     pub fn reserve(self, more: usize) -> Result<()> {
-        if more <= (self.layout().capacity - self.layout().length) as usize { Ok(()) } else { self.grow(more) }
+        let fits = more <= (self.layout().capacity - self.layout().length) as usize;
+        if fits && !self.is_shared() { Ok(()) } else { self.grow(more) }
     }
 
     #[cold]
     fn grow(self, more: usize) -> Result<()> {
         let length = self.len();
+        if more == 0 {
+            return self.relocate(0, length);
+        }
         let ample = if length < 1 << 16 { length * 2 + 7 } else { length + length / 2 };
         self.relocate(0, length.saturating_add(more).max(ample.min(MAX_LENGTH)))
     }
@@ -281,6 +357,7 @@ impl Array {
         // SAFETY: the new storage holds at least the present elements.
         unsafe { elements.copy_from_nonoverlapping(self.layout().elements, self.len()) };
         (self.layout().elements, self.layout().capacity) = (elements, (bytes / 8 - front) as u32);
+        self.0.set_shape_key(self.0.shape_key() & !SHARED);
         self.touch();
         Ok(())
     }

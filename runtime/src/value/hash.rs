@@ -1,6 +1,8 @@
 //! The storage of a Hash: entries in insertion order, and an index into them once there are more than a few.
 //!
 //! A removed entry stays as a gap until the entries next move, so positions are stable while no key is added.
+//! After the entries come the low halves of their codes, unless the hash is small and all its keys are immediates.
+//! An indexed hash goes on with the index, and then with a position before which all entries are gaps.
 //! Nothing here checks for frozenness, iteration or defaults.
 
 use super::key::{self, identity_code};
@@ -8,6 +10,7 @@ use super::{handle, header};
 use crate::class::ClassId;
 use crate::gc::{self, Tracer};
 use crate::{Cx, Kind, Result, Str, Value, builtin};
+use std::mem::offset_of;
 
 handle!(Hash, Hash);
 
@@ -17,39 +20,122 @@ struct Entry {
     /// [`Value::MISSING`] in a gap.
     key: Value,
     value: Value,
-    code: u64,
 }
 
 #[repr(C)]
+#[derive(Clone, Copy)]
 struct Layout {
     header: u64,
     entries: *mut Entry,
-    /// Open addressing over twice the capacity: an entry's position plus one, or zero. Null while small.
-    index: *mut u32,
     length: u32,
     /// How many entries are in use, gaps included.
     used: u32,
-    /// All entries before this one are gaps.
-    first: u32,
-    capacity: u32,
     default: Value,
     iterations: u32,
-    flags: u32,
+    flags: u16,
+    room: Room,
 }
 
-pub const ENTRIES_OFFSET: usize = 8;
-pub const LENGTH_OFFSET: usize = 24;
-pub const USED_OFFSET: usize = 28;
-pub const ITERATIONS_OFFSET: usize = std::mem::offset_of!(Layout, iterations);
+pub const ENTRIES_OFFSET: usize = offset_of!(Layout, entries);
+pub const LENGTH_OFFSET: usize = offset_of!(Layout, length);
+pub const USED_OFFSET: usize = offset_of!(Layout, used);
+pub const ITERATIONS_OFFSET: usize = offset_of!(Layout, iterations);
+/// An entry is its key and then its value.
 pub const ENTRY_WORDS: usize = size_of::<Entry>() / 8;
 const LARGEST_UNINDEXED: usize = 8;
 
 /// Keys are compared with `equal?`.
-pub const BY_IDENTITY: u32 = 1;
+pub const BY_IDENTITY: u16 = 1;
 /// The default is a Proc to call.
-pub const DEFAULT_IS_PROC: u32 = 2;
+pub const DEFAULT_IS_PROC: u16 = 2;
 /// Passes as keywords when it ends a splat.
-pub const RUBY2_KEYWORDS: u32 = 4;
+pub const RUBY2_KEYWORDS: u16 = 4;
+
+/// What the storage of a hash has room for.
+#[derive(Clone, Copy)]
+enum Room {
+    /// This many entries whose keys are immediates, and so need no code kept.
+    Bare(u8),
+    Coded(u8),
+    /// Two to this power of entries.
+    Indexed(u8),
+}
+
+impl Room {
+    #[inline(always)]
+    fn new(capacity: usize, is_bare: bool) -> Room {
+        match capacity {
+            0..=LARGEST_UNINDEXED if is_bare => Room::Bare(capacity as u8),
+            0..=LARGEST_UNINDEXED => Room::Coded(capacity as u8),
+            _ => Room::Indexed(capacity.next_power_of_two().ilog2() as u8),
+        }
+    }
+
+    #[inline(always)]
+    fn capacity(self) -> usize {
+        match self {
+            Room::Bare(capacity) | Room::Coded(capacity) => capacity.into(),
+            Room::Indexed(power) => 1 << power,
+        }
+    }
+
+    #[inline(always)]
+    fn bytes(self) -> usize {
+        let entries = self.capacity() * size_of::<Entry>();
+        match self {
+            Room::Bare(_) => entries,
+            Room::Coded(_) => entries + self.capacity().next_multiple_of(2) * 4,
+            Room::Indexed(_) => entries + self.capacity() * 12 + 8,
+        }
+    }
+}
+
+impl Layout {
+    #[inline(always)]
+    fn entries<'a>(&self) -> &'a mut [Entry] {
+        // SAFETY: that many entries are initialized, and no method lets the slice outlive one of its own steps.
+        unsafe { std::slice::from_raw_parts_mut(self.entries, self.used as usize) }
+    }
+
+    #[inline(always)]
+    fn codes(&self) -> Option<*mut u32> {
+        (!matches!(self.room, Room::Bare(_))).then(|| self.entries.wrapping_add(self.room.capacity()).cast())
+    }
+
+    /// The code at a position that is in use.
+    #[inline(always)]
+    fn code_at(&self, position: usize) -> u32 {
+        let key = self.entries()[position].key;
+        // SAFETY: each entry in use has its code.
+        self.codes().map_or_else(|| identity_code(key) as u32, |codes| unsafe { *codes.add(position) })
+    }
+
+    /// Open addressing over twice the capacity: an entry's position plus one, or zero. With it, the position before
+    /// which all entries are gaps.
+    #[inline(always)]
+    fn index<'a>(&self) -> Option<(&'a mut [u32], &'a mut u32)> {
+        let Room::Indexed(power) = self.room else { return None };
+        let start = self.codes()?.wrapping_add(1 << power);
+        // SAFETY: as in `entries`; both follow the codes.
+        Some(unsafe { (std::slice::from_raw_parts_mut(start, 2 << power), &mut *start.add(2 << power)) })
+    }
+
+    /// Puts an entry after the last, without entering it in the index.
+    #[inline(always)]
+    fn push(&mut self, entry: Entry, code: impl FnOnce() -> u32) {
+        let position = self.used as usize;
+        assert!(position < self.room.capacity());
+        // SAFETY: there is room for one more entry, and for its code if codes are kept.
+        unsafe {
+            self.entries.add(position).write(entry);
+            if let Some(codes) = self.codes() {
+                codes.add(position).write(code());
+            }
+        }
+        self.used += 1;
+        self.length += 1;
+    }
+}
 
 impl Hash {
     #[inline(always)]
@@ -60,15 +146,22 @@ impl Hash {
 
     #[inline(always)]
     fn entries<'a>(self) -> &'a mut [Entry] {
-        // SAFETY: as in `layout`; that many entries are initialized.
-        unsafe { std::slice::from_raw_parts_mut(self.layout().entries, self.layout().used as usize) }
+        self.layout().entries()
     }
 
     #[inline(always)]
     fn index<'a>(self) -> Option<&'a mut [u32]> {
-        let Layout { index, capacity, .. } = *self.layout();
-        // SAFETY: as in `layout`; an index has two initialized places for each entry.
-        (!index.is_null()).then(|| unsafe { std::slice::from_raw_parts_mut(index, capacity as usize * 2) })
+        self.layout().index().map(|(index, _)| index)
+    }
+
+    #[inline(always)]
+    fn capacity(self) -> usize {
+        self.layout().room.capacity()
+    }
+
+    #[inline(always)]
+    fn is_bare(self) -> bool {
+        matches!(self.layout().room, Room::Bare(_))
     }
 
     pub fn empty() -> Hash {
@@ -83,39 +176,42 @@ impl Hash {
     /// An empty instance of Hash or of a subclass.
     #[inline]
     pub fn allocate(class: impl Into<ClassId>, capacity: usize) -> Hash {
-        let inline = if capacity <= LARGEST_UNINDEXED { capacity } else { 0 };
-        let header = header(class.into(), Kind::Hash);
-        let hash = Hash(gc::allocate(header, size_of::<Layout>() + inline * size_of::<Entry>()));
-        *hash.layout() = Layout {
-            header,
-            entries: hash.0.word(size_of::<Layout>() / 8),
-            index: std::ptr::null_mut(),
-            length: 0,
-            used: 0,
-            first: 0,
-            capacity: inline as u32,
-            default: Value::NIL,
-            iterations: 0,
-            flags: 0,
-        };
-        if capacity > inline {
-            hash.relocate(capacity);
-        }
+        Hash::with_room(class.into(), capacity, false)
+    }
+
+    #[inline]
+    fn with_room(class: ClassId, capacity: usize, is_bare: bool) -> Hash {
+        let room = Room::new(if capacity <= LARGEST_UNINDEXED { capacity } else { 0 }, is_bare);
+        let header = header(class, Kind::Hash);
+        let hash = Hash(gc::allocate(header, size_of::<Layout>() + room.bytes()));
+        let entries = hash.0.word(size_of::<Layout>() / 8);
+        *hash.layout() =
+            Layout { header, entries, length: 0, used: 0, default: Value::NIL, iterations: 0, flags: 0, room };
+        hash.reserve(capacity);
         hash
+    }
+
+    /// An empty hash that compares as this one does, with room for `capacity` keys such as this one has.
+    #[inline]
+    pub fn blank(self, class: impl Into<ClassId>, capacity: usize) -> Hash {
+        let blank = Hash::with_room(class.into(), if capacity == 0 { 2 } else { capacity }, self.is_bare());
+        blank.set_flag(BY_IDENTITY, self.has_flag(BY_IDENTITY));
+        blank
     }
 
     /// `keys` are distinct symbols.
     pub fn of_symbols(keys: &[Value], values: &[Value]) -> Hash {
-        let hash = if keys.is_empty() { Hash::empty() } else { Hash::with_capacity(keys.len()) };
+        let hash = if keys.is_empty() { Hash::empty() } else { Hash::with_room(builtin::HASH, keys.len(), true) };
         for (&key, &value) in keys.iter().zip(values) {
-            hash.append(Entry { key, value, code: identity_code(key) });
+            hash.layout().push(Entry { key, value }, || identity_code(key) as u32);
+            hash.enter_in_index(hash.len() - 1, |_| false);
         }
         hash
     }
 
     /// A new Hash with the same entries and way of comparing, and no default.
     pub fn duplicate(self) -> Hash {
-        let copy = Hash::with_capacity(self.len());
+        let copy = self.blank(builtin::HASH, self.len());
         copy.replace_entries(self);
         copy
     }
@@ -126,13 +222,13 @@ impl Hash {
             return;
         }
         self.set_flag(BY_IDENTITY, other.has_flag(BY_IDENTITY));
-        if self.index().is_none() || other.len() < self.layout().capacity as usize / 4 {
+        if other.len() < self.capacity() / 4 {
             self.clear();
         }
-        if other.len() > self.layout().capacity as usize {
-            self.new_storage(other.len());
+        if other.len() > self.capacity() || self.is_bare() && !other.is_bare() {
+            self.new_storage(Room::new(other.len(), other.is_bare()));
         }
-        self.fill_with(other.entries());
+        self.fill_with(*other.layout());
     }
 
     #[inline(always)]
@@ -146,11 +242,11 @@ impl Hash {
     }
 
     #[inline(always)]
-    pub fn has_flag(self, flag: u32) -> bool {
+    pub fn has_flag(self, flag: u16) -> bool {
         self.layout().flags & flag != 0
     }
 
-    pub fn set_flag(self, flag: u32, on: bool) {
+    pub fn set_flag(self, flag: u16, on: bool) {
         self.layout().flags = self.layout().flags & !flag | if on { flag } else { 0 };
     }
 
@@ -200,7 +296,7 @@ impl Hash {
                 },
             };
             let Some(&entry) = self.entries().get(position) else { return Ok(None) };
-            if entry.code == code && entry.key != Value::MISSING && matches(entry.key)? {
+            if self.layout().code_at(position) == code as u32 && entry.key != Value::MISSING && matches(entry.key)? {
                 return Ok(self.entries().get(position).is_some_and(|now| now.key == entry.key).then_some(position));
             }
             step += 1;
@@ -210,6 +306,9 @@ impl Hash {
     /// The position of a key that has the [`Hash::simple_code`] `code`.
     #[inline(always)]
     pub fn find_simple(self, key: Value, code: u64) -> Option<usize> {
+        if key.kind() == Kind::Immediate && self.index().is_none() {
+            return self.entries().iter().position(|entry| entry.key == key);
+        }
         let matches = |other| Ok(key == other || !self.has_flag(BY_IDENTITY) && key::known_eql(key, other));
         self.search(code, matches).ok().flatten()
     }
@@ -266,86 +365,78 @@ impl Hash {
     /// Adds a key that a search has just not found, as it is.
     #[inline]
     pub fn add(self, code: u64, key: Value, value: Value) {
-        self.append(Entry { key, value, code });
+        let is_bare = self.is_bare() && key.kind() == Kind::Immediate;
+        if self.entries().len() == self.capacity() {
+            self.relocate(Room::new((self.len() + self.len() / 2 + 1).max(4).next_power_of_two(), is_bare));
+        } else if is_bare != self.is_bare() {
+            self.relocate(Room::new(self.capacity(), is_bare));
+        }
+        self.layout().push(Entry { key, value }, || code as u32);
+        // The place of a gap is taken again, or a key that comes and goes would make its probe ever longer.
+        let has_gaps = self.layout().used != self.layout().length;
+        self.enter_in_index(self.entries().len() - 1, |place| {
+            has_gaps && self.key_at(place as usize - 1) == Value::MISSING
+        });
+        self.barrier(key);
+        self.barrier(value);
     }
 
     /// Makes room for `capacity` entries in all, which may move them.
-    pub fn reserve(self, capacity: usize) {
-        if capacity > self.layout().capacity as usize {
-            self.relocate(capacity);
-        }
-    }
-
     #[inline]
-    fn append(self, entry: Entry) {
-        if self.layout().used == self.layout().capacity {
-            self.relocate((self.len() + self.len() / 2 + 1).max(4));
+    pub fn reserve(self, capacity: usize) {
+        if capacity > self.capacity() {
+            self.relocate(Room::new(capacity, self.is_bare()));
         }
-        let position = self.layout().used;
-        // SAFETY: there is room for one more entry.
-        unsafe { self.layout().entries.add(position as usize).write(entry) };
-        self.layout().used += 1;
-        self.layout().length += 1;
-        // The place of a gap is taken again, or a key that comes and goes would make its probe ever longer.
-        let has_gaps = self.layout().used != self.layout().length;
-        self.enter_in_index(position, |place| has_gaps && self.key_at(place as usize - 1) == Value::MISSING);
-        self.barrier(entry.key);
-        self.barrier(entry.value);
     }
 
     #[inline(always)]
-    fn enter_in_index(self, position: u32, is_free: impl Fn(u32) -> bool) {
+    fn enter_in_index(self, position: usize, is_free: impl Fn(u32) -> bool) {
         if let Some(index) = self.index() {
-            let mut place = self.entries()[position as usize].code as usize & (index.len() - 1);
+            let mut place = self.layout().code_at(position) as usize & (index.len() - 1);
             while index[place] != 0 && !is_free(index[place]) {
                 place = (place + 1) & (index.len() - 1);
             }
-            index[place] = position + 1;
+            index[place] = position as u32 + 1;
         }
     }
 
-    /// Moves the entries, without their gaps, to storage for at least `capacity`.
+    /// Moves the entries, without their gaps, to new storage.
     #[cold]
-    fn relocate(self, capacity: usize) {
-        let old = &*self.entries();
-        self.new_storage(capacity);
+    fn relocate(self, room: Room) {
+        let old = *self.layout();
+        self.new_storage(room);
         self.fill_with(old);
     }
 
     /// Must be followed by [`Hash::fill_with`].
-    fn new_storage(self, capacity: usize) {
-        let capacity = capacity.next_power_of_two();
-        let storage = |kind, bytes| gc::allocate_storage(kind, bytes).unwrap_or_else(|_| gc::out_of_memory()).0;
-        let layout = self.layout();
-        layout.entries = storage(Kind::Values, capacity * size_of::<Entry>()).cast();
-        layout.index =
-            if capacity > LARGEST_UNINDEXED { storage(Kind::Bytes, capacity * 8).cast() } else { std::ptr::null_mut() };
-        layout.capacity = capacity as u32;
+    fn new_storage(self, room: Room) {
+        let (storage, _) = gc::allocate_storage(Kind::Values, room.bytes()).unwrap_or_else(|_| gc::out_of_memory());
+        (self.layout().entries, self.layout().room) = (storage.cast(), room);
     }
 
-    /// Makes `entries`, without their gaps, the only ones. They lie in other storage.
-    fn fill_with(self, entries: &[Entry]) {
-        let mut count = 0;
-        for entry in entries.iter().filter(|entry| entry.key != Value::MISSING) {
-            assert!(count < self.layout().capacity);
-            // SAFETY: the storage has room for this one.
-            unsafe { self.layout().entries.add(count as usize).write(*entry) };
-            count += 1;
-        }
+    /// Makes the entries of `source`, without their gaps, the only ones. They lie in other storage.
+    fn fill_with(self, source: Layout) {
         let layout = self.layout();
-        (layout.length, layout.used, layout.first) = (count, count, 0);
-        if let Some(index) = self.index() {
+        (layout.length, layout.used) = (0, 0);
+        for (position, &entry) in source.entries().iter().enumerate() {
+            if entry.key != Value::MISSING {
+                layout.push(entry, || source.code_at(position));
+            }
+        }
+        if let Some((index, first)) = layout.index() {
             index.fill(0);
-            (0..count).for_each(|position| self.enter_in_index(position, |_| false));
+            *first = 0;
+            (0..self.len()).for_each(|position| self.enter_in_index(position, |_| false));
         }
         self.touch();
     }
 
     pub fn clear(self) {
-        if self.index().is_some() {
-            (self.layout().index, self.layout().capacity) = (std::ptr::null_mut(), 0);
+        let layout = self.layout();
+        (layout.length, layout.used) = (0, 0);
+        if let Room::Indexed(_) = layout.room {
+            layout.room = Room::Coded(0);
         }
-        self.fill_with(&[]);
     }
 
     pub fn remove(self, cx: Cx, key: Value) -> Result<Option<Value>> {
@@ -358,7 +449,10 @@ impl Hash {
         entry.key = Value::MISSING;
         let value = std::mem::replace(&mut entry.value, Value::NIL);
         self.layout().length -= 1;
-        self.layout().first = self.next_position(0).unwrap_or(self.entries().len()) as u32;
+        let next = self.index().map(|_| self.next_position(0).unwrap_or(self.entries().len()));
+        if let Some(((_, first), next)) = self.layout().index().zip(next) {
+            *first = next as u32;
+        }
         value
     }
 
@@ -366,8 +460,8 @@ impl Hash {
     #[inline]
     pub fn next_position(self, start: usize) -> Option<usize> {
         let entries = self.entries();
-        (start.max(self.layout().first as usize)..entries.len())
-            .find(|&position| entries[position].key != Value::MISSING)
+        let first = self.layout().index().map_or(0, |(_, first)| *first as usize);
+        (start.max(first)..entries.len()).find(|&position| entries[position].key != Value::MISSING)
     }
 
     #[inline(always)]
@@ -384,6 +478,13 @@ impl Hash {
     pub fn set_value_at(self, position: usize, value: Value) {
         self.entries()[position].value = value;
         self.barrier(value);
+    }
+
+    /// A key or a value, by its place among the words of the entries.
+    #[inline(always)]
+    pub fn entry_word(self, index: usize) -> Value {
+        let Entry { key, value } = self.entries()[index / ENTRY_WORDS];
+        [key, value][index % ENTRY_WORDS]
     }
 
     /// The key and the value at any position, if it holds an entry.
@@ -403,14 +504,10 @@ impl Hash {
     }
 
     pub(crate) fn trace(self, tracer: &mut Tracer) {
-        let Layout { entries, index, capacity, default, .. } = *self.layout();
-        if capacity != 0 {
-            tracer.mark_storage(entries as usize);
+        if self.capacity() != 0 {
+            tracer.mark_storage(self.layout().entries as usize);
         }
-        if !index.is_null() {
-            tracer.mark_storage(index as usize);
-        }
-        tracer.mark(default);
+        tracer.mark(self.default());
         self.entries().iter().for_each(|entry| tracer.mark_all(&[entry.key, entry.value]));
     }
 }

@@ -81,7 +81,10 @@ impl Fields {
             self.set_word(1 + count, value);
         } else {
             if count == capacity {
-                self.set_word(capacity, Array::from_slice(&[self.word(capacity)]).into());
+                // Stores to these are not guarded, so no program may find the array and share its storage.
+                let overflow = Array::allocate(crate::builtin::INTERNAL);
+                overflow.push(self.word(capacity));
+                self.set_word(capacity, overflow.into());
             }
             self.overflow(capacity).push(value);
             self.0.class().expect_fields(count + 1);
