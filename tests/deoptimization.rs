@@ -184,6 +184,73 @@ fn interrupts_reach_an_inlined_loop_that_makes_no_calls() {
     }
 }
 
+/// Runs `scene` while the thread `worker` spins in compiled, inlined frames until `$stop` is true.
+#[track_caller]
+fn check_beside_spinner(around: &str, scene: &str, expected: &str) {
+    let program = format!(
+        "LOG = []
+        def spin(n) = (i = 0; i += 1 until $stop || i == n; i)
+        def outer(n) = [n].each {{ spin(it) }}
+        3000.times {{ |round| $stop = round.odd?; outer(3) }}
+        $stop = false
+        worker = Thread.new {{ {around} {{ outer(-1); LOG << :finished }} rescue LOG << $!.message }}
+        sleep 0.05
+        {scene}
+        $stop = true
+        worker.join
+        p LOG"
+    );
+    assert_eq!(events_for(&program, "interrupt", 4).0, expected);
+}
+
+#[test]
+fn threads_synchronize_and_block_beside_compiled_frames() {
+    let queue = "queue = Queue.new; Thread.new { sleep 0.01; queue << :queued }; LOG << queue.pop";
+    check_beside_spinner("tap", queue, "[:queued, :finished]");
+    let pipe = "from, to = IO.pipe; Thread.new { sleep 0.01; to.puts 'piped' }; LOG << from.gets.chomp";
+    check_beside_spinner("tap", pipe, "[\"piped\", :finished]");
+    let condition = "
+        lock, ready = Mutex.new, ConditionVariable.new
+        lock.synchronize { Thread.new { lock.synchronize { LOG << :signalled; ready.signal } }; ready.wait(lock) }";
+    check_beside_spinner("tap", condition, "[:signalled, :finished]");
+    check_beside_spinner("($lock = Mutex.new).synchronize", "LOG << $lock.try_lock", "[false, :finished]");
+}
+
+#[test]
+fn handle_interrupt_defers_an_exception_past_compiled_frames() {
+    let scene = "worker.raise('late'); sleep 0.05; LOG << :raised";
+    check_beside_spinner("Thread.handle_interrupt(RuntimeError => :never)", scene, "[:raised, :finished, \"late\"]");
+}
+
+#[test]
+fn control_c_and_finalizers_reach_an_inlined_loop() {
+    let start = "
+        def spin(n) = (i = 0; i += 1 until $stop || i == n; i)
+        def outer(n) = [n].each { spin(it) }
+        3000.times { |round| $stop = round.odd?; outer(3) }
+        $stop = false";
+    let control_c = "Thread.new { sleep 0.05; Process.kill('INT', Process.pid) }; begin; outer(-1); rescue Interrupt; p :stopped; end";
+    assert_eq!(events_for(&format!("{start}\ntrap('INT', 'DEFAULT')\n{control_c}"), "interrupt", 4).0, ":stopped");
+    let finalizer = "
+        finalizer = proc { $stop = true }
+        Thread.new { sleep 0.05; 100.times { ObjectSpace.define_finalizer(Object.new, finalizer) }; GC.start }
+        outer(-1)
+        p :finalized";
+    assert_eq!(events_for(&format!("{start}\n{finalizer}"), "interrupt", 4).0, ":finalized");
+}
+
+#[test]
+fn a_weak_map_keeps_what_only_a_rebuilt_frame_holds() {
+    let feature = "map = ObjectSpace::WeakMap.new; ObjectSpace.each_object(Subject) { map[it] = it }; GC.start; map.each_key { it.amount *= 2 }";
+    check(feature, "11128", "reflection");
+}
+
+#[test]
+fn a_method_that_always_takes_its_binding_stays_compiled() {
+    let program = "def outer(x) = (binding.local_variable_set(:x, x + 1); [x, Truby.compiled?])\n5000.times { outer(it) }\np outer(1)";
+    assert_eq!(truby(&["--jit=sync", OUTER, "-e", program]).stdout, "[2, true]\n");
+}
+
 #[test]
 fn backtraces_show_inlined_frames_without_leaving_them() {
     let program =

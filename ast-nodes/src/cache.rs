@@ -4,12 +4,12 @@
 //! generic path. An entry drops out when one of its assumptions breaks, so it need not keep anything alive.
 
 use std::cell::Cell;
-use truby_runtime::Assumption;
+use truby_runtime::{Assumption, Value};
 
 /// The key of an entry that needs no test.
 pub const ANY: u64 = u64::MAX;
-/// A cache that has made this many entries makes no more, which bounds the cost of a program that keeps redefining.
-const MOST_REWRITES: u16 = 1000;
+/// The key of an entry that is not to be kept.
+const DECLINED: u64 = ANY - 1;
 
 pub struct Entry<E: 'static> {
     pub key: u64,
@@ -26,7 +26,7 @@ impl<E> Entry<E> {
         Entry { key, assumption, second_assumption: None, count: Cell::new(0), next: Cell::new(None), action }
     }
 
-    /// An entry that is right for good.
+    /// An entry that is right for good. Its key must not be a class or a value on the heap, which can die.
     pub fn lasting(key: u64, action: E) -> Entry<E> {
         Entry::new(key, Assumption::default(), action)
     }
@@ -48,16 +48,23 @@ impl<E> Entry<E> {
     }
 }
 
+impl<E> Entry<Option<E>> {
+    /// For the identity of a value that the site can do nothing special with. One on the heap gets no entry, since
+    /// nothing would say when it dies.
+    pub fn unwanted(key: u64) -> Entry<Option<E>> {
+        Entry::lasting(if Value::from_immediate(key).is_some() { key } else { DECLINED }, None)
+    }
+}
+
 pub struct Cache<E: 'static> {
     first: Cell<Option<&'static Entry<E>>>,
-    rewrites: Cell<u16>,
     /// How often the interpreter took the generic path.
     pub generic_count: Cell<u32>,
 }
 
 impl<E> Default for Cache<E> {
     fn default() -> Cache<E> {
-        Cache { first: Cell::new(None), rewrites: Cell::new(0), generic_count: Cell::new(0) }
+        Cache { first: Cell::new(None), generic_count: Cell::new(0) }
     }
 }
 
@@ -80,10 +87,6 @@ impl<E> Cache<E> {
 
     pub fn is_open(&self) -> bool {
         self.generic_count.get() > 0
-    }
-
-    pub fn has_run(&self) -> bool {
-        self.rewrites.get() > 0
     }
 
     #[inline(always)]
@@ -110,11 +113,8 @@ impl<E> Cache<E> {
                 link.set(entry.next.get());
             }
         }
-        if length >= limit || self.rewrites.get() == MOST_REWRITES {
-            return None;
-        }
-        self.rewrites.update(|count| count + 1);
-        link.set(Some(Box::leak(Box::new(make()))));
+        let entry = (length < limit).then(make).filter(|entry| entry.key != DECLINED)?;
+        link.set(Some(Box::leak(Box::new(entry))));
         link.get()
     }
 }

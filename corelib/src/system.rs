@@ -71,7 +71,7 @@ fn name_class(class: Exact<Class>, name: Exact<Symbol>) {
 #[primitive("Primitive.change_class")]
 fn change_class(io: Value, class: Exact<Class>) {
     if io.has_kind(Kind::Object) {
-        io.set_class_id(class.0.id);
+        io.change_class(class.0);
     }
 }
 

@@ -140,9 +140,14 @@ pub(crate) fn divert_discarded() {
     registry.diverted.borrow_mut().retain(|base, _| live.contains(base));
 }
 
+/// An environment that exists can be lent as it is, since compiled code remembers nothing of memory across a call.
 pub fn reify(frame: InlinedFrame) -> Env {
-    let envs = activation_of(frame).reify();
-    envs[envs.len() - 1 - frame.index]
+    read_slot(frame, 0, truby_runtime::env::PARENT).1.unwrap_or_else(|| {
+        let envs = activation_of(frame).reify();
+        let env = envs[envs.len() - 1 - frame.index];
+        env.code().is_reflected_on.set(true);
+        env
+    })
 }
 
 /// Makes every object that compiled code has removed exist, on every stack.

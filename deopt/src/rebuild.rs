@@ -28,12 +28,13 @@ pub(crate) struct Reader<'a> {
     state: &'a State,
     /// By position in the state's objects: each is made once, so that identity holds.
     made: Vec<Option<Value>>,
+    numbers: rustc_hash::FxHashMap<ValueId, Value>,
 }
 
 impl<'a> Reader<'a> {
     pub fn new(activation: &'a Activation, registers: Option<&'a SavedRegisters>) -> Reader<'a> {
         let (site, state) = activation.site();
-        Reader { base: activation.base, registers, site, state, made: Vec::new() }
+        Reader { base: activation.base, registers, site, state, made: Vec::new(), numbers: Default::default() }
     }
 
     fn bits(&self, value: ValueId) -> u64 {
@@ -52,10 +53,15 @@ impl<'a> Reader<'a> {
             Val::Constant(value) => value,
             // SAFETY: the compiler knows these bits to be a value, which the frame has kept alive.
             Val::Tagged(id) => unsafe { Value::from_bits(self.bits(id)) },
-            Val::Integer(id) => (self.bits(id) as i64).into(),
-            Val::Float(id) => f64::from_bits(self.bits(id)).into(),
+            Val::Integer(id) => self.once(id, (self.bits(id) as i64).into()),
+            Val::Float(id) => self.once(id, f64::from_bits(self.bits(id)).into()),
             Val::Virtual(key) => self.object(key),
         }
+    }
+
+    /// A number that needs the heap is one object, however many variables hold it.
+    fn once(&mut self, id: ValueId, number: Value) -> Value {
+        if number.is_pointer() { *self.numbers.entry(id).or_insert(number) } else { number }
     }
 
     /// An object is recorded before its fields are made, since they may lead back to it.

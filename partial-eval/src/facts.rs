@@ -238,8 +238,8 @@ impl Evaluator {
         if let Some(known) = self.known_class(value) {
             return Bool::Known(known == key);
         }
-        // A constant can only move to a singleton class that does not exist yet.
-        if self.as_constant(value).is_some_and(|constant| constant.class_key() != key) {
+        // A constant may change its class, but never its kind.
+        if self.as_constant(value).is_some_and(|constant| constant.class_key() >> 24 != key >> 24) {
             return Bool::Known(false);
         }
         if let Some(single) = SINGLE_VALUES.into_iter().find(|single| single.class_key() == key) {
@@ -279,10 +279,14 @@ impl Evaluator {
         if x.is_some() {
             return self.same(b, a);
         }
-        let classes = self.known_class(a).zip(y.map(Value::class_key).or_else(|| self.known_class(b)));
+        let classes = self.known_class(a).zip(self.known_class(b));
+        let kinds_differ = self
+            .known_class(a)
+            .zip(y)
+            .is_some_and(|(key, constant)| key != INTEGER_KEY && key >> 24 != constant.kind() as u32);
         // A plain integer may be too large to be immediate, so its class key says nothing against a bignum's.
         let classes_differ = classes.is_some_and(|(a, b)| ClassId::of_key(a) != ClassId::of_key(b));
-        if a == b || classes_differ || matches!(a, Val::Virtual(_)) || matches!(b, Val::Virtual(_)) {
+        if a == b || classes_differ || kinds_differ || matches!(a, Val::Virtual(_)) || matches!(b, Val::Virtual(_)) {
             return Bool::Known(a == b);
         }
         if let (Val::Tagged(id), Some(constant)) = (a, y) {

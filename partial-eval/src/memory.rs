@@ -315,6 +315,8 @@ impl Evaluator {
             self.forget_array_shapes();
         }
         self.path().memory.forget(|part, _| match leaf.changes {
+            // Whoever reads a string may fill in its code range.
+            _ if part == Part::Raw(string::CODE_RANGE_OFFSET) => true,
             Changes::Nothing => false,
             Changes::Arrays => matches!(part, Part::Length | Part::Storage(_) | Part::Element(_)),
             Changes::RawFields => matches!(part, Part::Raw(_)),

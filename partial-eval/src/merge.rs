@@ -57,6 +57,8 @@ impl Evaluator {
             (_, Some(INTEGER_KEY)) => {
                 Form::Integer(self.as_constant(value).and_then(Value::as_fixnum).map_or(Range::FIXNUM, Range::of))
             }
+            // A float that is already an object stays that object, which matters for NaN.
+            (Val::Tagged(_), _) => Form::Tagged,
             (Val::Constant(constant), _) if constant.is_pointer() => Form::Tagged,
             (_, Some(FLOAT_KEY)) => Form::Float,
             _ => Form::Tagged,

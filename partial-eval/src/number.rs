@@ -150,27 +150,28 @@ impl Evaluator {
         Some(result)
     }
 
+    /// Equal operations are not shared, since each NaN is an object of its own.
     pub fn real_op(&mut self, op: FloatOp, a: ValueId, b: ValueId) -> ValueId {
         let (x, y) = (self.float_constant(a), self.float_constant(b));
-        if let (Some(a), Some(b)) = (x, y) {
-            return self.builder.real(op.apply(a, b));
+        if let Some(result) = x.zip(y).map(|(a, b)| op.apply(a, b)).filter(|result| !result.is_nan()) {
+            return self.builder.real(result);
         }
         let has_exact_inverse =
             |number: &f64| number.to_bits() << 12 == 0 && number.is_normal() && number.recip().is_normal();
         match op {
-            FloatOp::Add => self.pure(Op::FloatAdd, &[a, b]),
-            FloatOp::Sub => self.pure(Op::FloatSub, &[a, b]),
-            FloatOp::Mul => self.pure(Op::FloatMul, &[a, b]),
+            FloatOp::Add => self.emit(Op::FloatAdd, &[a, b]),
+            FloatOp::Sub => self.emit(Op::FloatSub, &[a, b]),
+            FloatOp::Mul => self.emit(Op::FloatMul, &[a, b]),
             FloatOp::Div if let Some(divisor) = y.filter(has_exact_inverse) => {
                 let inverse = self.builder.real(divisor.recip());
-                self.pure(Op::FloatMul, &[a, inverse])
+                self.emit(Op::FloatMul, &[a, inverse])
             }
-            FloatOp::Div => self.pure(Op::FloatDiv, &[a, b]),
-            FloatOp::Negate => self.pure(Op::FloatNegate, &[a]),
-            FloatOp::Abs => self.pure(Op::FloatAbs, &[a]),
-            FloatOp::Sqrt => self.pure(Op::FloatSqrt, &[a]),
-            FloatOp::Floor => self.pure(Op::FloatFloor, &[a]),
-            FloatOp::Ceil => self.pure(Op::FloatCeil, &[a]),
+            FloatOp::Div => self.emit(Op::FloatDiv, &[a, b]),
+            FloatOp::Negate => self.emit(Op::FloatNegate, &[a]),
+            FloatOp::Abs => self.emit(Op::FloatAbs, &[a]),
+            FloatOp::Sqrt => self.emit(Op::FloatSqrt, &[a]),
+            FloatOp::Floor => self.emit(Op::FloatFloor, &[a]),
+            FloatOp::Ceil => self.emit(Op::FloatCeil, &[a]),
             FloatOp::Call(function) => self
                 .pure(Op::CallLeaf { address: function as usize, result: Type::Float, effect: Effect::Pure }, &[a, b]),
         }

@@ -64,7 +64,11 @@ impl Evaluator {
             let variables = self.new_virtual(Layout::Array, vec![Val::Constant(Value::NIL); 2]);
             fields[env::PARENT - env::SELF] = Val::Tagged(self.tagged(variables));
         }
-        self.new_virtual(Layout::Env(code), fields)
+        let env = self.new_virtual(Layout::Env(code), fields);
+        if code.is_reflected_on.get() {
+            self.tagged(env);
+        }
+        env
     }
 
     /// `value`, as the word that it is if it has been allocated on this path.

@@ -129,6 +129,8 @@ pub struct Code {
     pub node_count: Cell<u32>,
     /// A run has needed special variables that the code has no local for, so compiled code makes them on entry.
     pub sets_special_variables: Cell<bool>,
+    /// A callee has asked for the environment of a compiled run, so compiled code allocates it.
+    pub is_reflected_on: Cell<bool>,
     pub outline: &'static Outline,
     /// The code that a block or an `eval` is inside.
     pub parent: Cell<Option<&'static Code>>,
@@ -160,6 +162,7 @@ impl Code {
             use_as_method: Default::default(),
             node_count: Cell::new(0),
             sets_special_variables: Cell::new(false),
+            is_reflected_on: Cell::new(false),
             outline,
             parent: Cell::new(None),
             scope: Cell::new(None),

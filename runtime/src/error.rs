@@ -40,6 +40,11 @@ pub fn name_error(message: impl AsRef<str>, name: Symbol, receiver: Value) -> Un
 }
 
 #[cold]
+pub fn stack_is_full() -> Unwind {
+    raise(builtin::SYSTEM_STACK_ERROR, "stack level too deep")
+}
+
+#[cold]
 pub fn no_memory() -> Unwind {
     raise(builtin::NO_MEMORY_ERROR, "failed to allocate memory")
 }

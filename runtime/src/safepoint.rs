@@ -3,7 +3,7 @@
 
 use crate::backtrace::{Location, Subject};
 use crate::frame;
-use crate::{Cx, Result, builtin, gc, raise, stack, vm};
+use crate::{Cx, Result, gc, stack, vm};
 use std::cell::{Cell, RefCell};
 use std::collections::VecDeque;
 use std::sync::atomic::{AtomicBool, Ordering};
@@ -93,7 +93,7 @@ impl Cx {
         }
         // Compiled code that found the stack full has given its frame up by now, which this margin makes up for.
         if stack::pointer() < vm().stack_limit.get() + stack::OVERFLOW_MARGIN {
-            return Err(raise(builtin::SYSTEM_STACK_ERROR, "stack level too deep"));
+            return Err(crate::error::stack_is_full());
         }
         if must_wait() || !INTERRUPTED.swap(false, Ordering::SeqCst) {
             return Ok(());

@@ -5,7 +5,7 @@
 
 use crate::interpreter::Interpreter;
 use crate::tracing;
-use truby_ast_nodes::cache::ANY;
+use truby_ast_nodes::cache::{ANY, Entry};
 use truby_ast_nodes::intrinsics::{Case, Visitor};
 use truby_ast_nodes::node::{Action, Slot};
 use truby_ast_nodes::semantics::call::block::Binding;
@@ -164,7 +164,9 @@ fn call_action(call: &'static Call) -> Option<Action> {
         return by_count!(ToBlock, 0 1 2 3);
     }
     let dispatch = &call.caches.dispatch.0;
-    call.caches.linked.set(dispatch.first().filter(|entry| entry.is_valid()));
+    // Only the action for a universal method tests a second assumption.
+    let is_plain = |entry: &&Entry<Target>| entry.is_valid() && (entry.key == ANY || entry.second_assumption.is_none());
+    call.caches.linked.set(dispatch.first().filter(is_plain));
     let Some(entry) = call.caches.linked.get() else { return by_count!(ToTarget, 0 1 2 3 4 5 6) };
     match &entry.action {
         Target::Intrinsic(cases, _) if let (Some(case), None) = (cases.first_seen(), call.block) => {
@@ -179,10 +181,18 @@ fn call_action(call: &'static Call) -> Option<Action> {
     }
 }
 
+#[derive(Clone, Copy)]
+struct CallSite {
+    node: Tree,
+    call: &'static Call,
+    /// The entry that the running action was chosen for.
+    linked: Option<&'static Entry<Target>>,
+}
+
 /// The quick way of one state of a call.
 trait Way {
     const TAKES_BLOCK: bool = false;
-    fn attempt(m: &mut Interpreter, node: Tree, call: &'static Call, actuals: Actuals<Value>) -> Option<Result>;
+    fn attempt(m: &mut Interpreter, site: CallSite, actuals: Actuals<Value>) -> Option<Result>;
 }
 
 /// A call with `COUNT` arguments. Where all operands are `SHORTCUTS`, an intrinsic needs no native frame.
@@ -190,6 +200,8 @@ fn quick<W: Way, const COUNT: usize, const SHORTCUTS: bool>(frame: &Frame, node:
     let Kind::Call(call) = &node.kind else { return run_generally(frame, node) };
     let Some(arguments) = call.arguments.first_chunk::<COUNT>() else { return run_generally(frame, node) };
     let m = &mut Interpreter::on(frame);
+    // The operands may run this node again, and link it to an entry that this action is not for.
+    let linked = call.caches.linked.get();
     let mut operand = |child| if SHORTCUTS { Ok(m.take_shortcut(child)) } else { m.eval(child) };
     let receiver = operand(call.receiver)?;
     let mut values = [Value::NIL; COUNT];
@@ -201,7 +213,7 @@ fn quick<W: Way, const COUNT: usize, const SHORTCUTS: bool>(frame: &Frame, node:
         _ => Value::NIL,
     };
     let actuals = Actuals { receiver, values: &values, keywords: &call.site.keywords, block };
-    match W::attempt(m, node, call, actuals) {
+    match W::attempt(m, CallSite { node, call, linked }, actuals) {
         Some(outcome) => outcome,
         None if COUNT <= 2 => {
             let [first, second] = [0, 1].map(|index| values.get(index).copied().unwrap_or(Value::NIL));
@@ -256,8 +268,8 @@ impl Visitor for ChooseAction {
 
 /// The target that the action was chosen for, if it is the one for `receiver`.
 #[inline(always)]
-fn linked_target<const UNIVERSAL: bool>(call: &Call, receiver: Value) -> Option<&'static Target> {
-    let entry = call.caches.linked.get()?;
+fn linked_target<const UNIVERSAL: bool>(site: CallSite, receiver: Value) -> Option<&'static Target> {
+    let entry = site.linked?;
     let applies =
         if UNIVERSAL { entry.is_valid() } else { receiver.has_class_key(entry.key) && entry.assumption.holds() };
     applies.then(|| {
@@ -270,8 +282,8 @@ struct ToCase<C, const UNIVERSAL: bool>(C);
 
 impl<C: Case, const UNIVERSAL: bool> Way for ToCase<C, UNIVERSAL> {
     #[inline(always)]
-    fn attempt(m: &mut Interpreter, _: Tree, call: &'static Call, actuals: Actuals<Value>) -> Option<Result> {
-        linked_target::<UNIVERSAL>(call, actuals.receiver)?;
+    fn attempt(m: &mut Interpreter, site: CallSite, actuals: Actuals<Value>) -> Option<Result> {
+        linked_target::<UNIVERSAL>(site, actuals.receiver)?;
         C::run(m, actuals.receiver, actuals.values).map(Ok)
     }
 }
@@ -280,8 +292,8 @@ struct ToReader;
 
 impl Way for ToReader {
     #[inline(always)]
-    fn attempt(m: &mut Interpreter, _: Tree, call: &'static Call, actuals: Actuals<Value>) -> Option<Result> {
-        let Target::Reader(field) = linked_target::<false>(call, actuals.receiver)? else { return None };
+    fn attempt(m: &mut Interpreter, site: CallSite, actuals: Actuals<Value>) -> Option<Result> {
+        let Target::Reader(field) = linked_target::<false>(site, actuals.receiver)? else { return None };
         read_first_place(m, field, actuals.receiver)
     }
 }
@@ -290,7 +302,7 @@ struct ToClassTest;
 
 impl Way for ToClassTest {
     #[inline(always)]
-    fn attempt(_: &mut Interpreter, _: Tree, call: &'static Call, actuals: Actuals<Value>) -> Option<Result> {
+    fn attempt(_: &mut Interpreter, CallSite { call, .. }: CallSite, actuals: Actuals<Value>) -> Option<Result> {
         let Target::Special(special) = call.caches.dispatch.0.choose(actuals.receiver.class_key().into())? else {
             return None;
         };
@@ -304,7 +316,7 @@ impl Way for ToTarget {
     const TAKES_BLOCK: bool = true;
 
     #[inline(always)]
-    fn attempt(m: &mut Interpreter, node: Tree, call: &'static Call, actuals: Actuals<Value>) -> Option<Result> {
+    fn attempt(m: &mut Interpreter, CallSite { node, call, .. }: CallSite, actuals: Actuals<Value>) -> Option<Result> {
         let Actuals { receiver, values, block, .. } = actuals;
         let target = call.caches.dispatch.0.choose(receiver.class_key().into())?;
         m.resume(node.line);
@@ -327,7 +339,7 @@ struct ToBlock;
 
 impl Way for ToBlock {
     #[inline(always)]
-    fn attempt(m: &mut Interpreter, node: Tree, call: &'static Call, actuals: Actuals<Value>) -> Option<Result> {
+    fn attempt(m: &mut Interpreter, CallSite { node, call, .. }: CallSite, actuals: Actuals<Value>) -> Option<Result> {
         let block = actuals.receiver.non_nil()?;
         let target = call.caches.rarer().block.0.choose(raw::number(block, env::PROC_KEY * 8, 8) as u64)?;
         let Binding::Plan(plan) = &target.binding else { return None };

@@ -124,6 +124,10 @@ impl Jit {
         self.statistics.evaluation.update(|time| time + start.elapsed());
         report::evaluated(options, root, &compilation);
         policy::compiling(root, &compilation.inlined, options);
+        // Making a cache entry can break an assumption that an earlier part of the graph relies on.
+        if !compilation.description.assumptions.iter().all(truby_runtime::Assumption::holds) {
+            return policy::rewarm(root, false, options);
+        }
         registry().announce(Rc::new(compilation.description));
         let job = backend.job(id, compilation.graph);
         if options.mode() == JitMode::On { self.queue.submit(job) } else { self.install(job()) }

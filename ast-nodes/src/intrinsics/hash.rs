@@ -3,8 +3,13 @@
 use super::number::with_constant;
 use super::{case, guarded_leaf};
 use crate::machine::{Changes, Comparison, IntOp, Leaf, Machine, RawField};
+<<<<<<< HEAD
 use truby_runtime::value::hash::{DEFAULT_IS_PROC, ENTRY_WORDS, ITERATIONS_OFFSET, LENGTH_OFFSET, USED_OFFSET};
 use truby_runtime::{Hash, Value, builtin};
+=======
+use truby_runtime::value::hash::{DEFAULT_IS_PROC, ITERATIONS_OFFSET, LENGTH_OFFSET};
+use truby_runtime::{Hash, Value, sym};
+>>>>>>> f3c66bb (Mend stale links, dead cache keys and lost identities in both tiers)
 
 const LENGTH: RawField = RawField { offset: LENGTH_OFFSET, bytes: 4 };
 const USED: RawField = RawField { offset: USED_OFFSET, bytes: 4 };
@@ -18,11 +23,15 @@ fn find(hash: Value, key: Value) -> Option<(Hash, u64, Option<usize>)> {
     Some((hash, code, hash.find_simple(key, code)))
 }
 
+#[inline]
+fn has_own_default(hash: Hash) -> bool {
+    hash.class_id().find_method(sym!("default")).is_some_and(|method| method.is_core())
+}
+
 extern "C" fn get(hash: Value, key: Value, _: Value) -> Value {
     match find(hash, key) {
         Some((hash, _, Some(position))) => hash.value_at(position),
-        // A subclass may override `default`.
-        Some((hash, _, None)) if !hash.has_flag(DEFAULT_IS_PROC) && hash.class_id() == builtin::HASH => hash.default(),
+        Some((hash, _, None)) if !hash.has_flag(DEFAULT_IS_PROC) && has_own_default(hash) => hash.default(),
         _ => Value::MISSING,
     }
 }

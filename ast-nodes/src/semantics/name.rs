@@ -29,7 +29,7 @@ pub fn constant<M: Machine>(
         match parent.map(|_| probed(key).cast::<Class>()) {
             None => entry(ANY, Reference::Lexical(code.scope())),
             Some(Some(module)) => entry(key, Reference::Qualified(module)).also_assuming(module.ancestry.get()),
-            Some(None) => Entry::lasting(key, None),
+            Some(None) => Entry::unwanted(key),
         }
     };
     let generic = |m: &mut M| {

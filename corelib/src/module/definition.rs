@@ -236,7 +236,11 @@ fn ruby2_keywords(cx: Cx, this: Class, names: &[Value]) -> Result<()> {
         let obstacle = match this.own_method(name).map(|method| method.code()) {
             None => "can only set in method defining module",
             Some(None) => "method not defined in Ruby",
-            Some(Some(code)) if crate::proc::mark_ruby2_keywords(code) => continue,
+            Some(Some(code)) if crate::proc::mark_ruby2_keywords(code) => {
+                // A new entry makes the call sites plan their arguments again.
+                this.own_method(name).into_iter().for_each(|method| this.add_method(method.changed(|_| {})));
+                continue;
+            }
             Some(Some(_)) => "method accepts keywords or post arguments or method does not accept argument splat",
         };
         warning::warn(cx, format!("Skipping set of ruby2_keywords flag for {name} ({obstacle})"))?;

@@ -349,17 +349,22 @@ impl Value {
     }
 
     fn move_to_singleton_class(self, superclass: Class) -> Class {
-        let former = self.dispatch_class();
         let singleton = Class::make(builtin::CLASS, Role::Singleton(self), Some(superclass));
         if self.is_frozen() {
             singleton.value().freeze();
         }
-        self.set_class_id(singleton.id);
+        self.change_class(singleton);
+        singleton
+    }
+
+    /// Makes an object on the heap an instance of `class`, whose instances have the same layout.
+    pub fn change_class(self, class: Class) {
+        let former = self.dispatch_class();
+        self.set_class_id(class.id);
         former.instances_stay.invalidate(|| {
             former.costly_moves.update(|count| count.saturating_add(1));
             format!("an instance of {former} got a singleton class")
         });
-        singleton
     }
 }
 

@@ -199,7 +199,7 @@ impl Value {
         self.dispatch_class().inherits(class.into())
     }
 
-    pub fn set_class_id(self, class: ClassId) {
+    pub(crate) fn set_class_id(self, class: ClassId) {
         assert!(self.is_pointer());
         // SAFETY: a pointer leads to a header, and the kind stays.
         unsafe { self.header_part(CLASS_KEY_OFFSET).write_unaligned(class_key(class, self.kind())) }

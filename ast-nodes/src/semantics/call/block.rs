@@ -117,10 +117,10 @@ impl BlockTarget {
     }
 
     fn for_class(&self, key: u64) -> Entry<Binding> {
-        if key >> 24 == Kind::Array as u64 {
-            return Entry::lasting(key, Binding::ByLength(Cache::default()));
-        }
         let class = ClassId::of_key(key as u32).get();
+        if key >> 24 == Kind::Array as u64 {
+            return Entry::new(key, class.ancestry.get(), Binding::ByLength(Cache::default()));
+        }
         let (to_ary, missing) = (class.lookup(sym!("to_ary")), class.lookup(sym!("method_missing")));
         let may_convert = to_ary.method.is_some() || missing.method.is_some_and(|method| !method.is_core());
         let binding = self.plan_for(1).filter(|_| !may_convert).map_or(Binding::Generic, Binding::Plan);

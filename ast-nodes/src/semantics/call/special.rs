@@ -191,6 +191,14 @@ impl Special {
 
     pub fn call<M: Machine>(&'static self, m: &mut M, actuals: Actuals<M::Val>) -> Out<M> {
         let Actuals { receiver, values, .. } = actuals;
+        // These can call each other with no frame between them, and so with no poll.
+        if truby_runtime::stack::pointer() < truby_runtime::vm().stack_limit.get() {
+            return if M::INTERPRETS {
+                Err(truby_runtime::error::stack_is_full())
+            } else {
+                self.fallback.call(m, actuals)
+            };
+        }
         let fallback = |m: &mut M| self.fallback.call(m, actuals);
         match self.action {
             Action::New { ref classes, initializes } => {
@@ -258,7 +266,7 @@ impl Special {
                 let (module, object) = if module_is_receiver { (receiver, values[0]) } else { (values[0], receiver) };
                 let make = |key| match probed(key).cast::<Class>() {
                     Some(module) => Entry::new(key, module.ancestry.get(), Some((module, Cache::default()))),
-                    None => Entry::lasting(key, None),
+                    None => Entry::unwanted(key),
                 };
                 let hit = |m: &mut M, known: &'static Option<(Class, Cache<bool>)>| {
                     let Some((class, answers)) = known else { return fallback(m) };
@@ -322,7 +330,7 @@ fn plain_instance(key: u64) -> Entry<Option<(u64, usize, Dispatch)>> {
     let Some(class) =
         probed(key).cast::<Class>().filter(|class| class.role == Role::Class && class.superclass().is_some())
     else {
-        return Entry::lasting(key, None);
+        return Entry::unwanted(key);
     };
     let allocator = class.metaclass().lookup(sym!("%allocate"));
     let instance = allocator.method.is_none().then(|| {
@@ -339,7 +347,7 @@ fn written_for_lambda(key: u64) -> Entry<Option<&'static Code>> {
 }
 
 fn sendable(key: u64, is_public: bool, class: ClassId) -> Entry<Option<(Request, Dispatch)>> {
-    let Some(name) = probed(key).cast::<Symbol>() else { return Entry::lasting(key, None) };
+    let Some(name) = probed(key).cast::<Symbol>() else { return Entry::unwanted(key) };
     if !is_public {
         return Entry::lasting(key, Some((Request::function(name), Dispatch::default())));
     }
@@ -355,7 +363,7 @@ fn inherits(class_key: u64, module: Class) -> Entry<bool> {
 }
 
 fn responds(key: u64, class: ClassId) -> Entry<Option<bool>> {
-    let Some(name) = probed(key).cast::<Symbol>() else { return Entry::lasting(key, None) };
+    let Some(name) = probed(key).cast::<Symbol>() else { return Entry::unwanted(key) };
     let (lookup, hook) = (class.get().lookup(name), class.get().lookup(sym!("respond_to_missing?")));
     let is_public = lookup.method.is_some_and(|method| method.visibility == Visibility::Public);
     let answer = (is_public || hook.method.is_none_or(Method::is_core)).then_some(is_public);
@@ -363,7 +371,7 @@ fn responds(key: u64, class: ClassId) -> Entry<Option<bool>> {
 }
 
 fn has_core(key: u64, class: ClassId) -> Entry<Option<bool>> {
-    let Some(name) = probed(key).cast::<Symbol>() else { return Entry::lasting(key, None) };
+    let Some(name) = probed(key).cast::<Symbol>() else { return Entry::unwanted(key) };
     let lookup = class.get().lookup(name);
     Entry::new(key, lookup.assumption, Some(lookup.method.is_some_and(Method::is_core)))
 }
@@ -395,7 +403,7 @@ impl ByMethod {
         let generic = |m: &mut M| generic::call_plain(m, how, entry, actuals);
         let make = |key| match probed(key).cast::<Method>() {
             Some(method) => Entry::new(key, method.alive.get(), Some((method, Cache::default()))),
-            None => Entry::lasting(key, None),
+            None => Entry::unwanted(key),
         };
         let hit = |m: &mut M, known: &'static Option<(Method, Cache<Option<Target>>)>| {
             let Some((method, classes)) = known else { return generic(m) };

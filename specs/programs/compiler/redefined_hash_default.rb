@@ -1,0 +1,3 @@
+# Hash#[] calls a redefined default.
+class Hash; def default(k = nil) = :d; end
+p({ a: 1 }[:b])
