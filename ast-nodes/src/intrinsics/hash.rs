@@ -3,13 +3,8 @@
 use super::number::with_constant;
 use super::{case, guarded_leaf};
 use crate::machine::{Changes, Comparison, IntOp, Leaf, Machine, RawField};
-<<<<<<< HEAD
 use truby_runtime::value::hash::{DEFAULT_IS_PROC, ENTRY_WORDS, ITERATIONS_OFFSET, LENGTH_OFFSET, USED_OFFSET};
-use truby_runtime::{Hash, Value, builtin};
-=======
-use truby_runtime::value::hash::{DEFAULT_IS_PROC, ITERATIONS_OFFSET, LENGTH_OFFSET};
 use truby_runtime::{Hash, Value, sym};
->>>>>>> f3c66bb (Mend stale links, dead cache keys and lost identities in both tiers)
 
 const LENGTH: RawField = RawField { offset: LENGTH_OFFSET, bytes: 4 };
 const USED: RawField = RawField { offset: USED_OFFSET, bytes: 4 };
