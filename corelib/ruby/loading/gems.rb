@@ -10,7 +10,8 @@ module Primitive::Gems
       Kernel.remove_method(:gem)
     end
 
-    # RubyGems reports here however it came to be loaded.
+    # RubyGems reports here however it came to be loaded. Its wrapper of `warn` counts on a frame for `bind_call`,
+    # which truby has not, so the wrapper stays unloaded and `warn` skips the frames of RubyGems' `require` itself.
     def started
       @state = :started
     end
