@@ -167,9 +167,11 @@ class << Primitive
   def trace_event(*details)
     return if trace_event_in_progress
 
+    handled = Primitive.swap_current_exception(nil)
     begin
       event = self.trace_event_in_progress = Primitive::TraceEvent.new(details)
       Primitive::TRACE_POINTS.dup.each { |point| point.__notify(event) }
+      Primitive.swap_current_exception(handled)
     ensure
       self.trace_event_in_progress = nil
     end
