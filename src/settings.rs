@@ -42,6 +42,8 @@ pub fn apply(cx: Cx, options: &mut Options, script: &Path) -> Result<()> {
     }
     if !options.features.gems {
         call(cx, "disable_gems", &[])?;
+    } else if !options.features.did_you_mean {
+        call(cx, "disable_did_you_mean", &[])?;
     }
     set_warnings(cx, options)?;
     set_line_processing(cx, options)?;

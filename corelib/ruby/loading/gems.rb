@@ -6,13 +6,16 @@ module Primitive::Gems
   class << self
     def disable
       @state = :disabled
-      %i[Gem DidYouMean].each { |name| Object.__send__(:remove_const, name) }
+      Object.__send__(:remove_const, :Gem)
+      Primitive.disable_did_you_mean
       Kernel.remove_method(:gem)
     end
 
     # RubyGems reports here however it came to be loaded. Its wrapper of `warn` counts on a frame for `bind_call`,
     # which truby has not, so the wrapper stays unloaded and `warn` skips the frames of RubyGems' `require` itself.
     def started
+      wrapper = Primitive::Features.find("rubygems/core_ext/kernel_warn.rb")
+      $LOADED_FEATURES << wrapper if wrapper
       @state = :started
     end
 
