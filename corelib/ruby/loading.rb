@@ -20,7 +20,11 @@ module Primitive::Features
   BUILT_IN = "<internal:truby>/"
 
   # Files that take CRuby for granted, and the built-in library to load after each.
-  ADAPTERS = { "/bundler/cli/exec.rb" => "truby/bundler", "/rspec/support/ruby_features.rb" => "truby/rspec" }.freeze
+  ADAPTERS = {
+    "/bundler/cli/exec.rb" => "truby/bundler",
+    "/concurrent/utility/engine.rb" => "truby/concurrent",
+    "/rspec/support/ruby_features.rb" => "truby/rspec"
+  }.freeze
 
   @indexed = []
   @by_stem = {}
