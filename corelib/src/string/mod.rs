@@ -114,7 +114,7 @@ fn is_bare(string: Str) -> bool {
 
 #[primitive("String#+@")]
 fn unfrozen(this: Str) -> Result<Str> {
-    if this.is_frozen() { copy_in_class(this) } else { Ok(this) }
+    if this.is_frozen() || this.is_chilled() { copy_in_class(this) } else { Ok(this) }
 }
 
 fn copy_in_class(string: Str) -> Result<Str> {

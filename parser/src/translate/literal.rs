@@ -69,7 +69,11 @@ impl Translator<'_> {
         Some(by_kind!(match node {
             as_integer_node(node) => self.kept(integer(&node.value())),
             as_symbol_node(node) => literal(self.symbol_literal(&node)),
-            as_string_node(node) => self.string(node.unescaped(), self.string_encoding(&node), node.is_frozen()),
+            as_string_node(node) => match self.string_encoding(&node) {
+                encoding if node.is_frozen() || node.is_mutable() || self.is_core() =>
+                    self.string(node.unescaped(), encoding, node.is_frozen()),
+                encoding => chilled(interned(node.unescaped(), encoding)),
+            },
             as_float_node(node) => self.kept(node.value().into()),
             as_array_node(node) => self.array(&node.elements()),
             as_hash_node(node) | as_keyword_hash_node(node) => self.hash(&node.elements()),
@@ -249,4 +253,11 @@ impl From<Parts> for Expr {
         };
         primitive("interpolate", values.into_iter().enumerate().map(part).collect())
     }
+}
+
+/// A literal in a file that says nothing about freezing.
+fn chilled(content: truby_runtime::Str) -> Expr {
+    let template = truby_runtime::gc::keep(content.duplicate().chill());
+    template.freeze();
+    Op::String(template).into()
 }

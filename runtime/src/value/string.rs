@@ -59,6 +59,7 @@ pub const ENCODING_OFFSET: usize = 28;
 pub const CODE_RANGE_OFFSET: usize = 29;
 pub const SIZE: usize = size_of::<Layout>();
 pub const MAX_LENGTH: usize = u32::MAX as usize;
+const CHILLED: u16 = 1;
 const LARGEST_INLINE: usize = 224;
 /// Copying fewer bytes than this is cheaper than making the original copy on its next write.
 const SMALLEST_SHARED: usize = 64;
@@ -142,6 +143,17 @@ impl Str {
     #[inline]
     pub fn duplicate(self) -> Str {
         self.byte_slice(0..self.len())
+    }
+
+    /// Marks a frozen template, so that the literals made from it are chilled.
+    pub fn chill(self) -> Str {
+        self.layout().flags |= CHILLED;
+        self
+    }
+
+    /// Whether this came from a literal that a later Ruby will freeze, and is unchanged.
+    pub fn is_chilled(self) -> bool {
+        self.layout().flags & CHILLED != 0
     }
 
     /// The words of a new String that shares the bytes of this one, which is frozen.
@@ -306,6 +318,7 @@ impl Str {
             unsafe { self.layout().bytes.add(self.len()).write_bytes(0, more) };
         }
         self.layout().length = length;
+        self.layout().flags &= !CHILLED;
         self.set_code_range(CodeRange::Unknown);
         Ok(())
     }
@@ -340,6 +353,8 @@ impl Str {
         if capacity > MAX_LENGTH {
             return Err(crate::error::no_memory());
         }
+        // A literal shares its bytes, so its first write comes here.
+        self.layout().flags &= !CHILLED;
         let (storage, capacity) = gc::allocate_storage(Kind::Bytes, capacity)?;
         // SAFETY: the new storage holds at least the present bytes.
         unsafe { storage.copy_from_nonoverlapping(self.layout().bytes, self.len()) };
