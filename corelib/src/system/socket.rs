@@ -72,8 +72,8 @@ fn address(descriptor: i64, of_peer: bool) -> Value {
 
 #[primitive("Primitive.sys_getsockopt")]
 fn getsockopt(descriptor: i64, level: i64, name: i64) -> Value {
-    // SAFETY: the size is that of the room.
     with_room(|room, size| {
+        // SAFETY: the size is that of the room.
         outcome(unsafe { libc::getsockopt(descriptor as _, level as _, name as _, room.cast(), size) })
     })
 }
