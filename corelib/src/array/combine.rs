@@ -23,10 +23,9 @@ fn times(cx: Cx, this: Array, count: Value) -> Result {
     let length = this.len().checked_mul(count).filter(|&length| length <= LARGEST_SIZE);
     let length = length.ok_or_else(|| argument_error("argument too big"))?;
     let result = Array::try_with_capacity(length)?;
-    match *this.as_slice() {
-        [] => {}
-        [only] => result.resize(length, only)?,
-        _ => (0..count).try_for_each(|_| result.extend(this.as_slice()))?,
+    while result.len() < length {
+        let source = if result.is_empty() { this } else { result };
+        result.extend(&source.as_slice()[..source.len().min(length - result.len())])?;
     }
     Ok(result.into())
 }

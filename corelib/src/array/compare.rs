@@ -7,12 +7,23 @@ use std::cmp::Ordering;
 use truby_runtime::value::key;
 use truby_runtime::{Array, Cx, Result, Str, Value, builtin, primitive, sym};
 
+/// A count of leading elements that are the same objects. It goes by blocks, which compare without a branch.
+fn identical_prefix(a: &[Value], b: &[Value]) -> usize {
+    const BLOCK: usize = 16;
+    let blocks = a.chunks_exact(BLOCK).zip(b.chunks_exact(BLOCK));
+    BLOCK
+        * blocks.take_while(|(a, b)| a.iter().zip(*b).fold(0, |bits, (a, b)| bits | (a.bits() ^ b.bits())) == 0).count()
+}
+
 fn alike(cx: Cx, likeness: Likeness, a: Array, b: Array) -> Result<bool> {
     if a == b || a.len() != b.len() {
         return Ok(a == b);
     }
-    let answers = a.as_slice().iter().zip(b.as_slice()).map(|(&a, &b)| likeness.known(a, b));
-    let Some((start, answer)) = answers.enumerate().find(|&(_, answer)| answer != Some(true)) else { return Ok(true) };
+    let skipped = identical_prefix(a.as_slice(), b.as_slice());
+    let answers = a.as_slice()[skipped..].iter().zip(&b.as_slice()[skipped..]).map(|(&a, &b)| likeness.known(a, b));
+    let Some((start, answer)) = (skipped..).zip(answers).find(|&(_, answer)| answer != Some(true)) else {
+        return Ok(true);
+    };
     if answer.is_some() {
         return Ok(false);
     }

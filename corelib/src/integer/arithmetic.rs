@@ -197,6 +197,23 @@ fn power(cx: Cx, this: Integer, other: Value) -> Result {
     }
 }
 
+/// `base ** exponent % divisor` by squaring, for a divisor above 1 and an exponent that is not negative.
+fn small_residue(base: i64, mut exponent: i64, divisor: i64) -> i64 {
+    let (mut square, mut residue, divisor) = (base.rem_euclid(divisor) as u64, 1, divisor as u64);
+    let times = |a: u64, b: u64| match a.checked_mul(b) {
+        Some(product) => product % divisor,
+        None => (u128::from(a) * u128::from(b) % u128::from(divisor)) as u64,
+    };
+    while exponent > 0 {
+        if exponent & 1 == 1 {
+            residue = times(residue, square);
+        }
+        square = times(square, square);
+        exponent >>= 1;
+    }
+    residue as i64
+}
+
 #[primitive("Integer#pow")]
 fn pow(cx: Cx, this: Integer, exponent: Value, divisor: Option<Value>) -> Result {
     let Some(divisor) = divisor else { return power(cx, this, exponent) };
@@ -207,9 +224,10 @@ fn pow(cx: Cx, this: Integer, exponent: Value, divisor: Option<Value>) -> Result
         return Err(raise(builtin::RANGE_ERROR, message));
     }
     let divisor: Integer = divisor.cast().ok_or_else(|| refusal("all arguments are integers"))?;
-    let residue: Value = match divisor {
-        Small(0) => return Err(zero_division()),
-        Small(1 | -1) => Value::fixnum(0),
+    let residue: Value = match (this, exponent, divisor) {
+        (_, _, Small(0)) => return Err(zero_division()),
+        (_, _, Small(1 | -1)) => Value::fixnum(0),
+        (Small(base), Small(exponent), Small(divisor)) => Value::fixnum(small_residue(base, exponent, divisor.abs())),
         _ => {
             let ring = ConstDivisor::new((&*big(&divisor)).unsigned_abs());
             BigInt::from(ring.reduce(this.to_big()).pow(&(&*big(&exponent)).unsigned_abs()).residue()).into()

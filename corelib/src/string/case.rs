@@ -44,6 +44,10 @@ fn parse_options(mapping: Mapping, options: &[Value]) -> Result<(Mapping, Rules)
 }
 
 impl Mapping {
+    fn at(self, index: usize) -> Mapping {
+        if self == Mapping::Title && index > 0 { Mapping::Lower } else { self }
+    }
+
     #[inline]
     fn apply_to_ascii(self, bytes: &mut [u8]) {
         match self {
@@ -117,10 +121,15 @@ fn map(string: Str, mapping: Mapping, rules: Rules) -> Result<Str> {
     if !string.is_valid() {
         return Err(argument_error("input string invalid"));
     }
+    if let (Encoding::UTF_8, Ok(text)) = (encoding, str::from_utf8(string.bytes())) {
+        let mut mapped = String::with_capacity(text.len());
+        text.char_indices().for_each(|(index, char)| mapping.at(index).apply(char, rules, &mut mapped));
+        return Ok(Str::new(mapped.as_bytes(), encoding));
+    }
     let codec = Codec::of(encoding).filter(|_| knows_case(encoding));
     let (mut bytes, mut mapped) = (Vec::with_capacity(string.len()), String::new());
     for (index, original) in scheme.chars(string.bytes()).enumerate() {
-        let mapping = if mapping == Mapping::Title && index > 0 { Mapping::Lower } else { mapping };
+        let mapping = mapping.at(index);
         let char =
             codec.unwrap_or(Codec::Ascii).decode(original).filter(|char| rules != Rules::Ascii || char.is_ascii());
         mapped.clear();

@@ -50,11 +50,26 @@ fn rewrite(string: Str, encoding: Encoding, mut change: impl FnMut(u32) -> Optio
     Ok(Str::new(&bytes, encoding))
 }
 
+/// A new String of the characters that `keeps` accepts.
+#[inline]
+fn filter(string: Str, mut keeps: impl FnMut(u32) -> bool) -> Result<Str> {
+    if !string.is_single_byte() {
+        return rewrite(string, string.encoding(), |code| keeps(code).then_some(code));
+    }
+    // Every byte is stored, so that the loop has no branch to mispredict.
+    let (mut bytes, mut length) = (vec![0; string.len()], 0);
+    for &byte in string.bytes() {
+        bytes[length] = byte;
+        length += usize::from(keeps(byte.into()));
+    }
+    Ok(Str::new(&bytes[..length], string.encoding()))
+}
+
 #[primitive("String#delete")]
 fn delete(cx: Cx, this: Str, selectors: &[Value]) -> Result<Str> {
     let selection = Selection::of(cx, this, selectors)?;
     this.check_valid()?;
-    rewrite(this, this.encoding(), |code| (!selection.contains(code)).then_some(code))
+    filter(this, |code| !selection.contains(code))
 }
 
 #[primitive("String#delete!")]
@@ -66,9 +81,7 @@ fn delete_in_place(cx: Cx, this: Str, selectors: &[Value]) -> Result<Option<Str>
 fn squeeze(cx: Cx, this: Str, selectors: &[Value]) -> Result<Str> {
     let selection = if selectors.is_empty() { Selection::everything() } else { Selection::of(cx, this, selectors)? };
     let mut previous = None;
-    rewrite(this, this.encoding(), |code| {
-        (previous.replace(code) != Some(code) || !selection.contains(code)).then_some(code)
-    })
+    filter(this, |code| previous.replace(code) != Some(code) || !selection.contains(code))
 }
 
 #[primitive("String#squeeze!")]
