@@ -16,7 +16,7 @@ Lint/NonLocalExitFromIterator:
 
 # The sweep's cases are source code in strings.
 Lint/InterpolationCheck:
-  Exclude: ["bench/sweep/*.rb"]
+  Exclude: ["bench/sweep/*.rb", "bench/harness/sweep.rb"]
 
 # Test programs do these things on purpose: they redefine methods, reach locals through bindings, compare NaN and so on.
 Lint/AmbiguousBlockAssociation:
