@@ -75,7 +75,20 @@ impl Regexp {
     /// Looks for a match from a byte offset, without touching `$~`.
     #[inline]
     pub fn find(&self, cx: Cx, subject: Str, offset: usize, way: Direction) -> Result<Option<Groups>> {
-        self.answer(cx, subject, Query { offset, way, wants_groups: true })
+        self.find_in_tail(cx, subject, 0, offset, way)
+    }
+
+    /// The same, as if the subject began at `origin`.
+    #[inline]
+    pub fn find_in_tail(
+        &self,
+        cx: Cx,
+        subject: Str,
+        origin: usize,
+        offset: usize,
+        way: Direction,
+    ) -> Result<Option<Groups>> {
+        self.answer(cx, subject, Query { origin, offset, way, wants_groups: true })
     }
 
     #[inline]

@@ -1,8 +1,12 @@
 //! What CRuby ships as C extensions. `require "name"` runs `lib/name.rb`, which is embedded here and keeps to the
 //! conventions of the core's Ruby.
 
+mod digest;
 mod escape;
+mod json;
+mod strscan;
 mod yaml;
+mod zlib;
 
 use truby_runtime::convert::Exact;
 use truby_runtime::{Str, primitive};

@@ -19,6 +19,8 @@ const LIKELY_BYTES: usize = 256;
 
 #[derive(Clone, Copy)]
 pub struct Query {
+    /// How many bytes of the subject the pattern cannot see. The offset and the answer count from there.
+    pub origin: usize,
     pub offset: usize,
     pub way: Direction,
     /// If not, the answer may have only the whole match.
@@ -64,7 +66,7 @@ impl Matcher {
 
     #[inline]
     pub fn search(&self, subject: &[u8], query: Query, retries: u64) -> Result<Option<Groups>, Failure> {
-        let Query { offset, way, wants_groups } = query;
+        let Query { offset, way, wants_groups, .. } = query;
         if self.heat.get() < HOT {
             self.heat.set(self.heat.get() + SEARCH_COST + (subject.len() - offset).min(LIKELY_BYTES));
         } else if let Some(automaton) = self.automaton()

@@ -156,11 +156,11 @@ impl Pattern {
         let (mut retries, mut started) = (FIRST_RETRIES, None);
         loop {
             let other = self.other_matcher(cx, subject)?;
-            if query.offset > subject.len() {
+            if query.origin + query.offset > subject.len() {
                 return Ok(None);
             }
             let matcher = other.as_deref().unwrap_or(&self.own);
-            match matcher.search(subject.bytes(), query, retries) {
+            match matcher.search(&subject.bytes()[query.origin..], query, retries) {
                 Ok(groups) => return Ok(groups),
                 Err(Failure::Other(problem)) => {
                     return Err(regexp_error(&problem, &self.source, self.encoding, self.options));
@@ -169,7 +169,7 @@ impl Pattern {
             }
             // Quick searches never read the clock, so the time counts from the end of the first allowance.
             let started = *started.get_or_insert_with(Instant::now);
-            let outcome = matcher.settle(subject.bytes(), query);
+            let outcome = matcher.settle(&subject.bytes()[query.origin..], query);
             if timeout.or(vm().state::<DefaultTimeout>().0.get()).is_some_and(|timeout| started.elapsed() > timeout) {
                 return Err(raise(class!("Regexp::TimeoutError"), "regexp match timeout"));
             }

@@ -43,7 +43,7 @@ pub fn search(
         return Ok(None);
     };
     let last_match = LastMatch::of_caller(cx);
-    let groups = regexp.answer(cx, subject, Query { offset, way, wants_groups: last_match.is_read() })?;
+    let groups = regexp.answer(cx, subject, Query { origin: 0, offset, way, wants_groups: last_match.is_read() })?;
     last_match.record(regexp, subject, groups.as_ref());
     Ok(groups)
 }
@@ -95,7 +95,7 @@ fn match_last_line(cx: Cx, this: Gc<Regexp>) -> Result<Option<usize>> {
 fn is_match(cx: Cx, this: Gc<Regexp>, value: Value, index: Option<i64>) -> Result<bool> {
     let Some(subject) = value.non_nil().map(|value| subject(cx, value)).transpose()? else { return Ok(false) };
     let Some(offset) = start_offset(subject, index.unwrap_or(0), usize::MAX) else { return Ok(false) };
-    Ok(this.answer(cx, subject, Query { offset, way: Direction::Forward, wants_groups: false })?.is_some())
+    Ok(this.answer(cx, subject, Query { origin: 0, offset, way: Direction::Forward, wants_groups: false })?.is_some())
 }
 
 #[primitive("Regexp#__match")]

@@ -7,6 +7,7 @@ use rustc_hash::FxHashMap;
 use std::cell::RefCell;
 use std::fmt::Display;
 use std::rc::Rc;
+use truby_runtime::convert::Exact;
 use truby_runtime::error::argument_error;
 use truby_runtime::{BigInt, Cx, Integer, Result, Str, Value, class, primitive, raise, sym, vm};
 
@@ -219,13 +220,24 @@ impl Moment {
     }
 }
 
-/// `clock` is what the time's own clock shows, in seconds since 1970.
+/// `clock` is what the time's own clock shows, in seconds since 1970. A date of another calendar gives the clock of a
+/// year that runs alike, and its own `year`.
 #[primitive("Primitive.strftime")]
-fn strftime(cx: Cx, time: Value, format: Str, clock: Integer, offset: i64, is_utc: bool) -> Result<Str> {
+fn strftime(
+    cx: Cx,
+    time: Value,
+    format: Str,
+    clock: Integer,
+    offset: i64,
+    is_utc: bool,
+    year: Option<Exact<Integer>>,
+) -> Result<Str> {
     if !format.encoding().is_ascii_compatible() {
         return Err(argument_error("format should have ASCII compatible encoding"));
     }
     let mut out = Vec::with_capacity(format.len() + 32);
-    Moment { time, civil: Civil::at(clock), offset, is_utc }.write(cx, &mut out, format.bytes())?;
+    let mut civil = Civil::at(clock);
+    civil.year = year.map_or(civil.year, |year| year.0.to_big());
+    Moment { time, civil, offset, is_utc }.write(cx, &mut out, format.bytes())?;
     Ok(Str::new(&out, format.encoding()))
 }

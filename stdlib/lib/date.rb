@@ -1,0 +1,241 @@
+# A day, by its Julian day number `@jd`. The calendar is Julian before the day `@start` and Gregorian from then on.
+# `@seconds` since local midnight, perhaps Rational, and `@offset` from UTC are zero unless it is a DateTime or has had
+# a fraction added.
+class Date
+  include Comparable
+
+  # The version of CRuby's library whose interface this is.
+  VERSION = "3.5.1".freeze
+  ITALY = 2_299_161
+  ENGLAND = 2_361_222
+  JULIAN = Float::INFINITY
+  GREGORIAN = -Float::INFINITY
+
+  def self.__names(names) = names.map { |name| name&.encode(Encoding::US_ASCII).freeze }.freeze
+
+  MONTHNAMES = __names([nil, *%w[January February March April May June July August September October November December]])
+  ABBR_MONTHNAMES = __names(MONTHNAMES.map { |name| name&.slice(0, 3) })
+  DAYNAMES = __names(%w[Sunday Monday Tuesday Wednesday Thursday Friday Saturday])
+  ABBR_DAYNAMES = __names(DAYNAMES.map { |name| name[0, 3] })
+
+  class Error < ArgumentError; end
+end
+
+require "date/calendar"
+
+class Date
+  class << self
+    def __at(jd, seconds, offset, start) = allocate.__set(jd, seconds, offset, start)
+    def __valid(jd) = jd || raise(Error, "invalid date")
+
+    def __numeric(value, name) = Numeric === value ? value : raise(TypeError, "invalid #{name} (not numeric)")
+    def __whole(value, name) = __numeric(value, name).floor
+    def __integers?(*values) = values.all? { |value| value.respond_to?(:to_int) }
+
+    def __civil(year, month, day, start)
+      __valid(Primitive::Calendar.civil(__whole(year, :year), __whole(month, :month), __whole(day, :day), start))
+    end
+
+    def __ordinal(year, day, start) = __valid(Primitive::Calendar.ordinal(__whole(year, :year), __whole(day, :yday), start))
+
+    def __commercial(year, week, day, start)
+      __valid(Primitive::Calendar.commercial(__whole(year, :year), __whole(week, :cweek), __whole(day, :cwday), start))
+    end
+
+    def civil(*) = new(*)
+    def jd(jd = 0, start = ITALY) = __at(__whole(jd, :jd), 0, 0, start)
+    def ordinal(year = -4712, day = 1, start = ITALY) = __at(__ordinal(year, day, start), 0, 0, start)
+    def commercial(year = -4712, week = 1, day = 1, start = ITALY) = __at(__commercial(year, week, day, start), 0, 0, start)
+    def today(start = ITALY) = __at(Time.now.__julian_day, 0, 0, start)
+
+    def valid_jd?(jd, _start = ITALY) = __integers?(jd)
+
+    def valid_civil?(year, month, day, start = ITALY)
+      __integers?(year, month, day) && !Primitive::Calendar.civil(year.to_int, month.to_int, day.to_int, start).nil?
+    end
+    alias valid_date? valid_civil?
+
+    def valid_ordinal?(year, day, start = ITALY)
+      __integers?(year, day) && !Primitive::Calendar.ordinal(year.to_int, day.to_int, start).nil?
+    end
+
+    def valid_commercial?(year, week, day, start = ITALY)
+      __integers?(year, week, day) && !Primitive::Calendar.commercial(year.to_int, week.to_int, day.to_int, start).nil?
+    end
+
+    def julian_leap?(year) = __whole(year, :year) % 4 == 0
+    def gregorian_leap?(year) = julian_leap?(year) && (year % 100 != 0 || year % 400 == 0)
+    alias leap? gregorian_leap?
+
+    def _load(bytes) = allocate.marshal_load(Marshal.load(bytes))
+  end
+
+  def initialize(year = -4712, month = 1, day = 1, start = ITALY)
+    __set(Date.__civil(year, month, day, start), 0, 0, start)
+  end
+
+  def __set(jd, seconds, offset, start)
+    start = ITALY unless start == ITALY || start.infinite? || start.between?(2_298_874, 2_426_355)
+    @jd = jd + seconds.div(86_400)
+    seconds %= 86_400
+    @seconds = seconds.denominator == 1 ? seconds.to_i : seconds
+    @offset = offset
+    @start = start
+    @year, @month, @day = Primitive::Calendar.fields(@jd, start)
+    self
+  end
+
+  def __copy(jd, seconds = @seconds, offset = @offset, start = @start) = self.class.__at(jd, seconds, offset, start)
+
+  # Seconds since the UTC midnight that begins day zero.
+  def __instant = (@jd * 86_400) + @seconds - @offset
+
+  def jd = @jd
+  def mjd = @jd - 2_400_001
+  def ld = @jd - 2_299_160
+  def ajd = Rational(__instant - 43_200, 86_400)
+  def amjd = Rational(__instant, 86_400) - 2_400_001
+  def year = @year
+  def month = @month
+  alias mon month
+  def day = @day
+  alias mday day
+  def wday = (@jd + 1) % 7
+  def yday = @jd - Primitive::Calendar.new_year(@year, @start) + 1
+  def cwday = (@jd % 7) + 1
+  def cwyear = (@year + 1).downto(@year - 1).find { |year| Primitive::Calendar.first_monday(year, @start) <= @jd }
+  def cweek = ((@jd - Primitive::Calendar.first_monday(cwyear, @start)) / 7) + 1
+  def day_fraction = @seconds == 0 && !(DateTime === self) ? 0 : Rational(@seconds, 86_400)
+
+  def sunday? = wday == 0
+  def monday? = wday == 1
+  def tuesday? = wday == 2
+  def wednesday? = wday == 3
+  def thursday? = wday == 4
+  def friday? = wday == 5
+  def saturday? = wday == 6
+
+  def hour = @seconds.div(3600)
+  def min = @seconds.div(60) % 60
+  alias minute min
+  def sec = @seconds.floor % 60
+  alias second sec
+  private :hour, :min, :minute, :sec, :second
+
+  def start = @start.to_f
+  def julian? = @jd < @start
+  def gregorian? = !julian?
+  def leap? = julian? ? Date.julian_leap?(@year) : Date.gregorian_leap?(@year)
+  def infinite? = false
+  def new_start(start = ITALY) = __copy(@jd, @seconds, @offset, start)
+  def italy = new_start(ITALY)
+  def england = new_start(ENGLAND)
+  def julian = new_start(JULIAN)
+  def gregorian = new_start(GREGORIAN)
+
+  def +(other)
+    return __copy(@jd + other) if Integer === other
+    raise TypeError, "expected numeric" unless Numeric === other
+
+    seconds = other.to_r * 86_400
+    __copy(@jd, @seconds + (Float === other ? seconds.round(9) : seconds))
+  end
+
+  def -(other)
+    return Rational(__instant - other.__instant, 86_400) if Date === other
+
+    Numeric === other ? self + -other : raise(TypeError, "expected numeric")
+  end
+
+  def >>(other)
+    raise TypeError, "expected numeric" unless Numeric === other
+
+    year, month = ((@year * 12) + @month - 1 + other).floor.divmod(12)
+    day = @day
+    day -= 1 until (jd = Primitive::Calendar.civil(year, month + 1, day, @start))
+    __copy(jd)
+  end
+
+  def <<(other) = Numeric === other ? self >> -other : raise(TypeError, "expected numeric")
+  def next_day(count = 1) = self + count
+  def prev_day(count = 1) = self - count
+  def succ = __copy(@jd + 1)
+  alias next succ
+  def next_month(count = 1) = self >> count
+  def prev_month(count = 1) = self << count
+  def next_year(count = 1) = self >> (count * 12)
+  def prev_year(count = 1) = self << (count * 12)
+
+  def step(limit, by = 1)
+    return to_enum(:step, limit, by) unless block_given?
+
+    direction = (by <=> 0) or raise ArgumentError, "#{by.inspect} not comparable with 0"
+    date = self
+    while direction == 0 || (date <=> limit) * direction <= 0
+      yield date
+      date += by
+    end
+    self
+  end
+
+  def upto(limit, &) = block_given? ? step(limit, 1, &) : to_enum(:upto, limit)
+  def downto(limit, &) = block_given? ? step(limit, -1, &) : to_enum(:downto, limit)
+
+  def __coerced(other, operator) = (other.coerce(self).inject(operator) if other.respond_to?(:coerce))
+
+  def <=>(other)
+    return __instant <=> other.__instant if Date === other
+
+    Numeric === other ? ajd <=> other : __coerced(other, :<=>)
+  end
+
+  def ===(other)
+    return @jd == other.jd if Date === other
+
+    Numeric === other ? @jd == other : __coerced(other, :==)
+  end
+
+  def eql?(other) = Date === other && __instant == other.__instant
+  def hash = __instant.hash
+
+  def __keys = %i[year month day yday wday]
+
+  def deconstruct_keys(keys)
+    raise TypeError, "wrong argument type #{keys.class} (expected Array or nil)" unless keys.nil? || Array === keys
+
+    keys&.each { |key| raise TypeError, "wrong argument type #{key.class} (expected Symbol)" unless Symbol === key }
+    (keys ? keys & __keys : __keys).to_h { |key| [key, __send__(key)] }
+  end
+
+  def to_date = self
+  def to_datetime = DateTime.__at(@jd, 0, 0, @start)
+  def to_time = Time.local(*Primitive::Calendar.fields(@jd, GREGORIAN))
+
+  # The UTC day, second and nanosecond.
+  def __utc
+    jd, seconds = __instant.divmod(86_400)
+    nanoseconds = seconds % 1 * 1_000_000_000
+    [jd, seconds.floor, nanoseconds.denominator == 1 ? nanoseconds.to_i : nanoseconds]
+  end
+
+  # CRuby's format splits the day number into periods, in each of which both calendars and the week repeat.
+  Primitive::DATE_PERIOD = 213_447_717
+
+  def marshal_dump
+    jd, seconds, nanoseconds = __utc
+    [*jd.divmod(Primitive::DATE_PERIOD), seconds, nanoseconds, @offset, start]
+  end
+
+  def marshal_load(parts)
+    raise TypeError, "invalid size" unless Array === parts && parts.size == 6
+
+    periods, jd, seconds, nanoseconds, offset, start = parts
+    __set((periods * Primitive::DATE_PERIOD) + jd, seconds + Rational(nanoseconds, 1_000_000_000) + offset, offset, start)
+  end
+end
+
+require "date/date_time"
+require "date/format"
+require "date/parse"
+require "date/strptime"
+require "date/fragments"

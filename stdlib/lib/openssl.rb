@@ -1,0 +1,139 @@
+require "digest"
+
+# The digests, HMAC, key derivation and random bytes of OpenSSL. Whatever else a program names raises.
+module OpenSSL
+  # The version of CRuby's library whose interface this is.
+  VERSION = "4.0.2".freeze
+
+  class OpenSSLError < StandardError; end
+
+  module Primitive::MissingOpenSSL
+    def const_missing(constant)
+      return super unless equal?(SSL) || %i[ASN1 BN Cipher Config OCSP PKCS12 PKCS7 PKey X509].include?(constant)
+
+      raise NotImplementedError, "#{name}::#{constant} is missing: truby does not have TLS, ciphers or certificates"
+    end
+  end
+  extend Primitive::MissingOpenSSL
+
+  # The errors exist, because programs rescue them around plain connections too.
+  module SSL
+    extend Primitive::MissingOpenSSL
+
+    class SSLError < OpenSSLError; end
+    class SSLErrorWaitReadable < SSLError; include IO::WaitReadable; end
+    class SSLErrorWaitWritable < SSLError; include IO::WaitWritable; end
+
+    VERIFY_NONE = 0
+    VERIFY_PEER = 1
+  end
+
+  def self.fixed_length_secure_compare(first, second)
+    first = Primitive.to_str(first)
+    second = Primitive.to_str(second)
+    raise ArgumentError, "inputs must be of equal length" unless first.bytesize == second.bytesize
+
+    Primitive.same_secret?(first, second)
+  end
+
+  def self.secure_compare(first, second)
+    fixed_length_secure_compare(Digest.digest("SHA256", first), Digest.digest("SHA256", second)) && first == second
+  end
+
+  class Digest < ::Digest::Base
+    class DigestError < OpenSSLError; end
+
+    def self.digest(name, data) = new(name, data).digest
+
+    def initialize(name, data = nil)
+      super()
+      name = Digest === name ? name.name : Primitive.to_str(name)
+      @name = name.upcase.sub(/\ASHA2?-/, "SHA").sub("RMD", "RIPEMD").tr("_/", "-")
+      @hasher = Primitive.hasher(@name) or raise DigestError, "Unsupported digest algorithm (#{name})."
+      update(data) unless data.nil?
+    end
+
+    def __algorithm = @name
+    def name = @name.dup
+
+    %w[MD5 RIPEMD160 SHA1 SHA224 SHA256 SHA384 SHA512].each do |name|
+      named = ::Class.new(self) do
+        define_method(:initialize) { |data = nil| super(name, data) }
+        def self.digest(data) = new(data).digest
+      end
+      const_set(name, named)
+    end
+  end
+
+  def Digest(name) = Digest.const_get(name)
+  module_function :Digest
+
+  class HMACError < OpenSSLError; end
+
+  # RFC 2104. `@inner` and `@outer` have read the padded key, and are only ever copied.
+  class HMAC
+    def self.digest(algorithm, key, data) = new(key, algorithm).update(data).digest
+    def self.hexdigest(algorithm, key, data) = new(key, algorithm).update(data).hexdigest
+    def self.base64digest(algorithm, key, data) = new(key, algorithm).update(data).base64digest
+
+    def initialize(key, algorithm)
+      digest = Digest.new(algorithm)
+      key = Primitive.to_str(key).b
+      key = digest.digest(key) if key.bytesize > digest.block_length
+      bytes = key.ljust(digest.block_length, "\0").bytes
+      @inner, @outer = [0x36, 0x5c].map { |pad| digest.new << bytes.map { |byte| byte ^ pad }.pack("C*") }
+      reset
+    end
+
+    def initialize_copy(_other)
+      @running = @running.dup
+    end
+
+    def reset
+      @running = @inner.dup
+      self
+    end
+
+    def update(data)
+      @running << data
+      self
+    end
+    alias << update
+
+    def digest = (@outer.dup << @running.digest).digest
+    def hexdigest = ::Digest.hexencode(digest)
+    alias to_s hexdigest
+    alias inspect hexdigest
+    def base64digest = [digest].pack("m0")
+    def ==(other) = HMAC === other && OpenSSL.secure_compare(digest, other.digest)
+  end
+
+  module KDF
+    class KDFError < OpenSSLError; end
+
+    # RFC 8018.
+    def self.pbkdf2_hmac(password, salt:, iterations:, length:, hash:)
+      hmac = HMAC.new(password, hash)
+      salt = Primitive.to_str(salt).b
+      iterations = Primitive.to_long(iterations)
+      length = Primitive.to_long(length)
+      raise ArgumentError, "negative string size (or size too big)" if length < 0
+      raise KDFError, "PKCS5_PBKDF2_HMAC: invalid iteration count" if iterations < 1
+
+      blocks = (1..length.ceildiv(hmac.digest.bytesize)).map do |number|
+        link = salt + [number].pack("N")
+        sum = iterations.times.inject(0) { |all, _| all ^ (link = hmac.reset.update(link).digest).unpack1("H*").hex }
+        sum.to_s(16).rjust(link.bytesize * 2, "0")
+      end
+      [blocks.join].pack("H*").byteslice(0, length)
+    end
+  end
+
+  module Random
+    class RandomError < OpenSSLError; end
+
+    def random_bytes(count) = ::Random.urandom(count)
+    alias pseudo_bytes random_bytes
+    module_function :random_bytes, :pseudo_bytes
+  end
+end

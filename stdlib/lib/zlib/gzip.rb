@@ -1,0 +1,343 @@
+module Zlib
+  # RFC 1952: a header, a raw deflate stream, and its checksum and length.
+  class GzipFile
+    class Error < Zlib::Error; end
+    class NoFooter < Error; end
+    class CRCError < Error; end
+    class LengthError < Error; end
+
+    def self.wrap(*, **)
+      file = new(*, **)
+      return file unless block_given?
+
+      begin
+        yield file
+      ensure
+        file.close unless file.closed?
+      end
+    end
+
+    def __attach(io, options)
+      @io = io
+      @crc = 0
+      external, internal = options[:encoding]&.to_s&.split(":")
+      external = options[:external_encoding] || external
+      @encoding = external ? Encoding.find(external) : Encoding.default_external
+      @internal = options[:internal_encoding] || internal
+      define_singleton_method(:path) { io.path } if io.respond_to?(:path)
+    end
+
+    def __io = @io || raise(Error, "closed gzip stream")
+    alias to_io __io
+    def closed? = !@io
+    def crc = __io && @crc
+    def level = __io && @level
+    def os_code = __io && @os_code
+    def mtime = __io && Time.at(@mtime || 0)
+    def orig_name = __io && @orig_name.dup
+    def comment = __io && @comment.dup
+    def external_encoding = @encoding
+    def sync = __io && (@sync || false)
+
+    def sync=(sync)
+      @sync = sync ? true : false
+    end
+
+    def finish
+      io = __io
+      __end
+      io
+    ensure
+      @io = nil
+    end
+
+    def close = finish.tap { |io| io.close if io.respond_to?(:close) }
+  end
+
+  class GzipWriter < GzipFile
+    def self.open(path, level = nil, strategy = nil, &) = wrap(File.open(path, "wb"), level, strategy, &)
+
+    def initialize(io, level = nil, strategy = nil, **options)
+      super()
+      __attach(io, options)
+      @level = level || DEFAULT_COMPRESSION
+      @os_code = OS_CODE
+      @stream = Deflate.new(level, -MAX_WBITS, DEF_MEM_LEVEL, strategy)
+    end
+
+    def __unstarted = __io && @started && raise(GzipFile::Error, "header is already written")
+
+    def mtime=(time)
+      __unstarted
+      @mtime = Integer(time)
+    end
+
+    def orig_name=(name)
+      __unstarted
+      @orig_name = Primitive.to_str(name).b[/[^\0]*/]
+    end
+
+    def comment=(text)
+      __unstarted
+      @comment = Primitive.to_str(text).b[/[^\0]*/]
+    end
+
+    def __header
+      @started = true
+      flags = (@orig_name ? 8 : 0) | (@comment ? 16 : 0)
+      effort = { BEST_SPEED => 4, BEST_COMPRESSION => 2 }.fetch(@level, 0)
+      texts = [@orig_name, @comment].compact
+      [0x1f, 0x8b, 8, flags, @mtime ||= Time.now.to_i, effort, @os_code, *texts].pack("C4VC2#{"Z*" * texts.size}")
+    end
+
+    def __emit(data, flush)
+      io = __io
+      io.write(__header) unless @started
+      @crc = Primitive.crc32(data, @crc)
+      bytes = @stream.deflate(data, flush)
+      io.write(bytes) unless bytes.empty?
+      data.bytesize
+    end
+
+    def __end
+      __emit("", FINISH)
+      @io.write([@crc, @stream.total_in].pack("VV"))
+    end
+
+    def write(*objects) = objects.sum { |object| __emit(Primitive.to_s(object), @sync ? SYNC_FLUSH : NO_FLUSH) }
+    def <<(object) = write(object) && self
+    def __through = write(StringIO.new("".b).tap { |text| yield text }.string) && nil
+    def print(*objects) = __through { |text| text.print(*objects) }
+    def puts(*objects) = __through { |text| text.puts(*objects) }
+    def printf(*arguments) = write(format(*arguments)) && nil
+    def putc(char) = __through { |text| text.putc(char) } || char
+    def pos = __io && @stream.total_in
+    alias tell pos
+    alias total_in pos
+    def total_out = __io && @stream.total_out
+
+    def flush(flush = SYNC_FLUSH)
+      __emit("", flush)
+      @io.flush if @io.respond_to?(:flush)
+      self
+    end
+  end
+
+  # `@raw` is what was read from the IO and not yet used, and `@data` what was inflated and not yet returned.
+  class GzipReader < GzipFile
+    include Enumerable
+
+    def self.open(path, &) = wrap(File.open(path, "rb"), &)
+
+    def self.zcat(io, **options, &block)
+      text = nil
+      until io.eof?
+        reader = new(io, **options)
+        if block then reader.each(&block)
+        elsif text then text << reader.read
+        else text = reader.read
+        end
+        io.seek(-reader.unused.to_s.bytesize, IO::SEEK_CUR)
+      end
+      text
+    end
+
+    def initialize(io, options = {})
+      super()
+      __attach(io, options)
+      __begin
+    end
+
+    def __begin
+      @raw = "".b
+      @data = "".b
+      @stream = Inflate.new(-MAX_WBITS)
+      @crc = @lineno = @consumed = 0
+      @checked = false
+      magic, method, flags, @mtime, effort, @os_code = __raw(10)&.unpack("nCCVCC")
+      raise GzipFile::Error, "not in gzip format" unless magic == 0x1f8b
+      raise GzipFile::Error, "unsupported compression method" unless method == 8
+      raise GzipFile::Error, "unknown flags 0x#{flags.to_s(16)}" if flags > 31
+
+      @level = { 4 => BEST_SPEED, 2 => BEST_COMPRESSION }.fetch(effort, 6)
+      __header_part(__header_part(2).unpack1("v")) if flags.anybits?(4)
+      @orig_name = __header_text if flags.anybits?(8)
+      @comment = __header_text if flags.anybits?(16)
+      __header_part(2) if flags.anybits?(2)
+    end
+
+    def __header_part(count) = __raw(count) || raise(GzipFile::Error, "not in gzip format")
+    def __header_text = Enumerator.produce { __header_part(1) }.take_while { |byte| byte != "\0" }.join
+
+    def __read_more
+      bytes = @io.respond_to?(:readpartial) ? @io.readpartial(2048) : @io.read(2048)
+      return if bytes.nil? || bytes.empty?
+
+      @consumed += bytes.bytesize
+      @raw << bytes.b
+    rescue EOFError
+      nil
+    end
+
+    def __raw(count)
+      (__read_more or return) while @raw.bytesize < count
+      @raw.slice!(0, count)
+    end
+
+    # Inflates some more, and tells whether there was any.
+    def __fill
+      __io
+      return false if @stream.finished?
+      raise GzipFile::Error, "unexpected end of file" if @raw.empty? && !__read_more
+
+      @stream.__run(@raw, SYNC_FLUSH)
+      @raw = @stream.__unread
+      bytes = @stream.__drain
+      @crc = Primitive.crc32(bytes, @crc)
+      @data << bytes
+    end
+
+    def __holds?(count)
+      __io
+      (__fill or return false) while @data.bytesize < count
+      true
+    end
+
+    # Checks the footer once everything before it has been returned.
+    def __end
+      return if @checked || !@stream.finished? || !@data.empty?
+
+      @checked = true
+      crc, length = (__raw(8) || raise(NoFooter, "footer is not found")).unpack("VV")
+      raise CRCError, "invalid compressed data -- crc error" unless crc == @crc
+      raise LengthError, "invalid compressed data -- length error" unless length == @stream.total_out & 0xffff_ffff
+    end
+
+    def __shift(count)
+      bytes = @data.byteslice(0, count)
+      @data = @data.byteslice(bytes.bytesize..)
+      bytes
+    end
+
+    def __text(bytes) = @internal ? bytes.encode(@internal, @encoding) : bytes.force_encoding(@encoding)
+
+    def eof? = __holds?(1) ? false : __end || true
+    alias eof eof?
+    def pos = __io && @stream.total_out - @data.bytesize
+    alias tell pos
+    def total_in = __io && @stream.total_in
+    def total_out = __io && @stream.total_out
+    def lineno = __io && @lineno
+    def unused = (@raw.dup if @stream.finished? && eof? && !@raw.empty?)
+
+    def lineno=(number)
+      @lineno = Primitive.to_long(number)
+    end
+
+    def rewind
+      __io.seek(-@consumed, IO::SEEK_CUR)
+      __begin
+      0
+    end
+
+    def __length(count)
+      count = Primitive.to_long(count)
+      count < 0 ? raise(ArgumentError, "negative length #{count} given") : count
+    end
+
+    def read(count = nil, buffer = nil)
+      if count.nil?
+        __holds?(Float::INFINITY)
+        bytes = __text(__shift(@data.bytesize))
+        __end
+      else
+        __holds?(count = __length(count))
+        bytes = __shift(count) if count == 0 || !eof?
+      end
+      buffer&.replace(bytes || "")
+      bytes && (buffer || bytes)
+    end
+
+    def __present(value) = value || raise(EOFError, "end of file reached")
+
+    def readpartial(count, buffer = nil)
+      count = __length(count)
+      __present(count == 0 || !eof?)
+      read([count, @data.bytesize].min, buffer)
+    end
+
+    def getbyte = read(1)&.getbyte(0)
+    def readbyte = __present(getbyte)
+    def readchar = __present(getc)
+    def readline(...) = __present(gets(...))
+    def readlines(*, **) = each(*, **).to_a
+
+    def getc
+      __holds?(8)
+      __text(__shift(@data.byteslice(0, 8).force_encoding(@encoding)[0].bytesize)) unless eof?
+    end
+
+    def ungetbyte(byte) = ungetc(String === byte ? byte.byteslice(0) : Primitive.to_long(byte))
+
+    def ungetc(char)
+      __io
+      @data = (Integer === char ? (char & 255).chr : Primitive.to_str(char)).b + @data
+      nil
+    end
+
+    def __skip_newlines = (__shift(1) while __holds?(1) && @data.getbyte(0) == 10)
+
+    # The length of the next line, with its separator.
+    def __line_length(separator, limit)
+      from = 0
+      until (found = separator && @data.byteindex(separator, from))
+        from = [@data.bytesize - separator.bytesize, 0].max if separator
+        break if (limit && @data.bytesize >= limit + 4) || !__fill
+      end
+      length = found ? found + separator.bytesize : @data.bytesize
+      return length unless limit && limit < length
+
+      whole = (limit..[limit + 3, length].min).find { |size| @data.byteslice(0, size).force_encoding(@encoding).valid_encoding? }
+      whole || limit
+    end
+
+    def gets(separator = $/, limit = nil, chomp: false)
+      return gets($/, separator, chomp:) unless limit || separator.nil? || separator.respond_to?(:to_str)
+
+      limit &&= Primitive.to_long(limit)
+      return __text("".b) if limit == 0
+
+      is_paragraph = separator == ""
+      separator &&= is_paragraph ? "\n\n" : Primitive.to_str(separator).b
+      __skip_newlines if is_paragraph
+      return if eof?
+
+      line = __shift(__line_length(separator, limit&.positive? ? limit : nil))
+      __skip_newlines if is_paragraph
+      @lineno += 1
+      __text(chomp && separator ? line.chomp(separator) : line)
+    end
+
+    def each(*arguments, **options)
+      return to_enum(:each, *arguments, **options) unless block_given?
+
+      while (line = gets(*arguments, **options))
+        yield line
+      end
+      self
+    end
+    alias each_line each
+
+    def each_byte
+      return to_enum(:each_byte) unless block_given?
+
+      yield getbyte until eof?
+    end
+
+    def each_char
+      return to_enum(:each_char) unless block_given?
+
+      yield getc until eof?
+    end
+  end
+end
