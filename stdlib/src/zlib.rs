@@ -108,12 +108,3 @@ fn set_dictionary(stream: Gc<Stream>, dictionary: Str) -> Result<u32> {
         Codec::Inflate(codec) => codec.set_dictionary(dictionary.bytes()).map_err(|_| stream_error()),
     }
 }
-
-/// The stream must have been flushed.
-#[primitive("Primitive.zlib_set_level")]
-fn set_level(stream: Gc<Stream>, level: i64) -> Result<()> {
-    match &mut *stream.0.borrow_mut() {
-        Codec::Deflate(codec) => codec.set_level(compression(level)?).map_err(|_| stream_error()),
-        Codec::Inflate(_) => Err(stream_error()),
-    }
-}

@@ -86,7 +86,7 @@ class Date
         jd, seconds = (parts[:seconds] + offset + (2_440_588 * 86_400)).divmod(86_400)
       else
         jd = __valid(__day_of(parts, start))
-        seconds = DateTime.__seconds(0, parts[:hour] || 0, parts[:min] || 0, [parts[:sec] || 0, 59].min) if self <= DateTime
+        seconds = DateTime.__seconds(0, parts[:hour] || 0, parts[:min] || 0, parts[:sec] == 60 ? 59 : parts[:sec] || 0) if self <= DateTime
       end
       self <= DateTime ? __at(jd, seconds + (parts[:sec_fraction] || 0), offset, start) : __at(jd, 0, 0, start)
     end

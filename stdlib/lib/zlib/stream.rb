@@ -116,10 +116,7 @@ module Zlib
 
     def flush(flush = SYNC_FLUSH, &) = deflate("", flush, &)
 
-    def params(level, _strategy)
-      __run("", SYNC_FLUSH)
-      Primitive.zlib_set_level(@stream, @level = level || DEFAULT_COMPRESSION)
-    end
+    def params(_level, _strategy) = raise(NotImplementedError, "truby cannot change the level of a Zlib::Deflate")
 
     def set_dictionary(dictionary) = __ready && Primitive.zlib_set_dictionary(@stream, dictionary) && dictionary
   end
