@@ -92,7 +92,7 @@ impl Machine for Evaluator {
             return if self.current.is_some() { generic(self) } else { OVER };
         };
         // A known key costs no test, so it may have an entry that the interpreter had no room for.
-        let Some(entry) = cache.find(key).or_else(|| cache.extend(limit * 4, || make(key))) else {
+        let Some(entry) = cache.find(key).or_else(|| cache.extend(limit * 16, || make(key))) else {
             return generic(self);
         };
         self.rely_on(entry);

@@ -13,7 +13,7 @@ class Date
 
   def self.__names(names) = names.map { |name| name&.encode(Encoding::US_ASCII).freeze }.freeze
 
-  MONTHNAMES = __names([nil, *%w[January February March April May June July August September October November December]])
+  MONTHNAMES = __names([nil, 'January', 'February', 'March', 'April', 'May', 'June', 'July', 'August', 'September', 'October', 'November', 'December'])
   ABBR_MONTHNAMES = __names(MONTHNAMES.map { |name| name&.slice(0, 3) })
   DAYNAMES = __names(%w[Sunday Monday Tuesday Wednesday Thursday Friday Saturday])
   ABBR_DAYNAMES = __names(DAYNAMES.map { |name| name[0, 3] })

@@ -16,7 +16,7 @@ p tokens
 end
 
 scanner = StringScanner.new("key: value; rest")
-p scanner.scan_until(/(?<name>v\w+)(x)?;/), scanner[:name], scanner.pre_match, scanner.post_match, scanner
+p scanner.scan_until(/(?<name>v\w+)(x)?;/), scanner[:name], scanner.pre_match, scanner.post_match, scanner # rubocop:disable Lint/MixedRegexpCaptureTypes
 copy = scanner.dup
 scanner.scan(/ r/)
 p copy.matched, scanner.matched, scanner.unscan.pos

@@ -43,7 +43,8 @@ class Primitive::DateReader
         if steps.skip(/\s+/) then @text.skip(/\s*/)
         elsif steps.skip(/%[-0^#_]?(?:E(?=[cCxXyY])|O(?=[deHImMSuUVwWy])|:{1,3}(?=z))?(.)/m)
           convert(steps[1], steps.match?(/\d|%[EO]?[CDdeFGgHIjkLlMmNQRrSsTUuVvWwXxYy]/))
-        else @text.skip(steps.getch)
+        else
+          @text.skip(steps.getch)
         end
       return false unless succeeded
     end

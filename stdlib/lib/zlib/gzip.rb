@@ -135,7 +135,8 @@ module Zlib
         reader = new(io, **options)
         if block then reader.each(&block)
         elsif text then text << reader.read
-        else text = reader.read
+        else
+          text = reader.read
         end
         io.seek(-reader.unused.to_s.bytesize, IO::SEEK_CUR)
       end
