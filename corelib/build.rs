@@ -9,7 +9,7 @@ use std::{env, fs, io};
 
 fn main() -> io::Result<()> {
     println!("cargo::rerun-if-changed=src/boot/index.rs");
-    let mut table = String::from("&[");
+    let mut table = String::from("{ #[allow(unused_imports)] use index::{Declaration::*, Definition, Target::*}; &[");
     if env::var_os("CARGO_CFG_DEBUG_ASSERTIONS").is_none() {
         println!("cargo::rerun-if-changed=ruby");
         for index::CoreFile { name, text, header, skeleton, declarations } in index::read_all(Path::new("ruby"))? {
@@ -20,5 +20,5 @@ fn main() -> io::Result<()> {
             );
         }
     }
-    fs::write(Path::new(&env::var_os("OUT_DIR").expect("Cargo sets this")).join("core.rs"), table + "]")
+    fs::write(Path::new(&env::var_os("OUT_DIR").expect("Cargo sets this")).join("core.rs"), table + "] }")
 }

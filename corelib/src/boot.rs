@@ -13,11 +13,7 @@ use truby_parser::Role;
 use truby_runtime::backtrace::Subject;
 use truby_runtime::{Cx, Result, Scope, builtin, frame, primitive, raise, vm};
 
-static EMBEDDED: &[CoreFile] = {
-    #[cfg(not(debug_assertions))]
-    use index::{Declaration::*, Definition, Target::*};
-    include!(concat!(env!("OUT_DIR"), "/core.rs"))
-};
+static EMBEDDED: &[CoreFile] = include!(concat!(env!("OUT_DIR"), "/core.rs"));
 
 /// The file that is being loaded.
 #[derive(Default)]
