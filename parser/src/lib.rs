@@ -72,8 +72,17 @@ pub fn parse(text: &[u8], options: &Options) -> Result<Parsed, Error> {
     }
     // Every level of nesting takes a byte of source, so this stack is enough whatever the text holds.
     let size = (text.len() + 32).min(DEEPEST) * STACK_PER_LEVEL + text.len() * STACK_PER_BYTE;
-    let stack = DefaultStack::new(size).unwrap_or_else(|_| gc::out_of_memory());
-    corosensei::on_stack(stack, || source::parse(text, options))
+    // Mapping a stack costs more than parsing a short `eval` does, so one is kept for those.
+    const SHARED: usize = 8 << 20;
+    thread_local!(static SPARE: std::cell::Cell<Option<DefaultStack>> = const { std::cell::Cell::new(None) });
+    let spare = if size <= SHARED { SPARE.take() } else { None };
+    let mut stack =
+        spare.unwrap_or_else(|| DefaultStack::new(size.max(SHARED)).unwrap_or_else(|_| gc::out_of_memory()));
+    let parsed = corosensei::on_stack(&mut stack, || source::parse(text, options));
+    if size <= SHARED {
+        SPARE.set(Some(stack));
+    }
+    parsed
 }
 
 /// The code of an `eval` inside `outer` that does nothing but have the variable `name`.

@@ -10,7 +10,7 @@ use crate::unwind::Pending;
 use crate::value::symbol::SymbolTable;
 use crate::{Value, class};
 use rustc_hash::FxHashMap;
-use std::any::Any;
+use std::any::{Any, TypeId};
 use std::cell::{Cell, RefCell, UnsafeCell};
 use std::hash::BuildHasher;
 use std::mem::{MaybeUninit, offset_of};
@@ -57,7 +57,7 @@ pub struct Vm {
     pub(crate) companions: RefCell<FxHashMap<Value, Value>>,
     pub(crate) hash_seed: u64,
     pub hasher: foldhash::fast::RandomState,
-    extensions: RefCell<Vec<&'static dyn Any>>,
+    extensions: RefCell<FxHashMap<TypeId, &'static dyn Any>>,
 }
 
 pub const POLL_OFFSET: usize = offset_of!(Vm, poll);
@@ -115,10 +115,10 @@ pub fn boot(hooks: Hooks) {
 impl Vm {
     /// The machine's one value of type `T`, made on first use. Other crates keep their state here.
     pub fn state<T: Default + 'static>(&self) -> &'static T {
-        let known = self.extensions.borrow().iter().find_map(|state| state.downcast_ref());
+        let known = self.extensions.borrow().get(&TypeId::of::<T>()).and_then(|state| state.downcast_ref());
         known.unwrap_or_else(|| {
             let state: &'static T = Box::leak(Box::default());
-            self.extensions.borrow_mut().push(state);
+            self.extensions.borrow_mut().insert(TypeId::of::<T>(), state);
             state
         })
     }

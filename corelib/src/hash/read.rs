@@ -60,23 +60,17 @@ fn value_at(this: Hash, position: Value) -> Option<Value> {
     held(this, position).map(|position| this.value_at(position))
 }
 
-fn list(hash: Hash, element: impl Fn(Value, Value) -> Value) -> Array {
-    let list = Array::with_capacity(hash.len());
-    hash.iter().for_each(|(key, value)| list.push(element(key, value)));
-    list
-}
-
 #[primitive("Hash#keys", "Hash#__keys")]
 fn keys(this: Hash) -> Array {
-    list(this, |key, _| key)
+    this.list(|key, _| key)
 }
 
 #[primitive("Hash#values")]
 fn all_values(this: Hash) -> Array {
-    list(this, |_, value| value)
+    this.list(|_, value| value)
 }
 
 #[primitive("Hash#to_a", "Hash#__pairs")]
 fn pairs(this: Hash) -> Array {
-    list(this, |key, value| Array::from_slice(&[key, value]).into())
+    this.list(|key, value| Array::from_slice(&[key, value]).into())
 }

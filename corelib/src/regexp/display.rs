@@ -122,11 +122,24 @@ fn to_s(this: Gc<Regexp>) -> Result<Str> {
 
 pub fn quote(text: Str) -> Str {
     let mut out = Writer(Vec::new(), if text.is_ascii() { Encoding::US_ASCII } else { text.encoding() });
+    let escape = |byte: u8| match byte {
+        b'\t'..=b'\r' => Some(b"tnvfr"[usize::from(byte - b'\t')]),
+        b'[' | b']' | b'{' | b'}' | b'(' | b')' | b'|' | b'-' | b'*' | b'.' | b'\\' | b'?' | b'+' | b'^' | b'$'
+        | b'#' | b' ' => Some(byte),
+        _ => None,
+    };
+    if text.is_ascii() || text.encoding() == Encoding::UTF_8 {
+        // No byte of a longer character looks like ASCII here.
+        text.bytes().iter().for_each(|&byte| match escape(byte) {
+            Some(letter) => out.0.extend([b'\\', letter]),
+            None => out.0.push(byte),
+        });
+        return out.finish();
+    }
     for (span, ascii) in characters(text.bytes(), text.encoding()) {
-        match ascii {
-            Some(byte @ b'\t'..=b'\r') => out.ascii([b'\\', b"tnvfr"[usize::from(byte - b'\t')]]),
-            Some(byte) if b"[]{}()|-*.\\?+^$# ".contains(&byte) => out.ascii([b'\\', byte]),
-            _ => out.0.extend(&text.bytes()[span]),
+        match ascii.and_then(escape) {
+            Some(letter) => out.ascii([b'\\', letter]),
+            None => out.0.extend(&text.bytes()[span]),
         }
     }
     out.finish()

@@ -99,6 +99,12 @@ impl Reference {
 
     /// The constant, autoloaded if need be, with no regard for privacy or deprecation.
     pub fn resolve(self, cx: Cx, name: Symbol) -> Result<Option<(Class, Constant)>> {
+        // Reflection mostly names the module that has the constant, which is then the first place to look.
+        if let Reference::Inherited(module) | Reference::Own(module) = self
+            && let Some(constant) = module.own_constant(name).filter(|constant| constant.value != Value::MISSING)
+        {
+            return Ok(Some((module, constant)));
+        }
         let mut tried = Vec::new();
         // A loaded file may define the constant anywhere, so the search starts over after each.
         loop {

@@ -503,6 +503,18 @@ impl Hash {
         })
     }
 
+    /// An Array of what `element` makes of each key and value. It must not change the hash.
+    #[inline]
+    pub fn list(self, element: impl Fn(Value, Value) -> Value) -> crate::Array {
+        let list = crate::Array::with_capacity(self.len());
+        list.resize(self.len(), Value::NIL).unwrap_or_else(|_| gc::out_of_memory());
+        let present = self.entries().iter().filter(|entry| entry.key != Value::MISSING);
+        list.modify(|places| {
+            places.iter_mut().zip(present).for_each(|(place, entry)| *place = element(entry.key, entry.value))
+        });
+        list
+    }
+
     pub(crate) fn trace(self, tracer: &mut Tracer) {
         if self.capacity() != 0 {
             tracer.mark_storage(self.layout().entries as usize);
