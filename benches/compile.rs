@@ -3,6 +3,8 @@
 use criterion::Criterion;
 use truby::options::{self, Command, Environment};
 use truby::tiers;
+use truby_corelib::language::binding::{self, Binding};
+use truby_runtime::code::Source;
 use truby_runtime::{Symbol, builtin, stack, sym, vm};
 
 const PROGRAM: &str = "
@@ -19,7 +21,9 @@ fn main() {
     stack::run_main(|cx| {
         truby_corelib::boot::load(cx).unwrap();
         tiers::start(&options.jit);
-        cx.call(builtin::OBJECT.get(), sym!("class_eval"), &[PROGRAM.into()]).unwrap();
+        let source = Box::leak(Box::new(Source { path: "bench.rb".into(), absolute_path: None, is_core: false }));
+        let env = binding::empty_env(cx, source).unwrap();
+        cx.call(Binding::create(env, source, 1), sym!("eval"), &[PROGRAM.into()]).unwrap();
         let mut criterion = Criterion::default().configure_from_args();
         for name in ["small", "nested"] {
             let code = builtin::OBJECT.find_method(Symbol::new(name)).and_then(|method| method.code()).unwrap();
