@@ -23,10 +23,15 @@ pub fn is_booting() -> bool {
     vm().state::<Loading>().0.get().is_some()
 }
 
-/// Loads the core: from the folder that `TRUBY_CORE` names, or else the one that this was built with.
+/// The checkout to read truby's own Ruby from, in place of what is embedded: the one that `TRUBY_CHECKOUT` names, or
+/// the one that a development build was made in.
+pub fn checkout() -> Option<PathBuf> {
+    let own = EMBEDDED.is_empty().then(|| concat!(env!("CARGO_MANIFEST_DIR"), "/..").into());
+    std::env::var_os("TRUBY_CHECKOUT").map(PathBuf::from).or(own)
+}
+
 pub fn load(cx: Cx) -> Result<()> {
-    let own = EMBEDDED.is_empty().then(|| concat!(env!("CARGO_MANIFEST_DIR"), "/ruby").into());
-    let files = match std::env::var_os("TRUBY_CORE").map(PathBuf::from).or(own) {
+    let files = match checkout().map(|folder| folder.join("corelib/ruby")) {
         Some(root) => index::read_all(&root)
             .map_err(|error| {
                 raise(builtin::LOAD_ERROR, format!("cannot read the core in {}: {error}", root.display()))

@@ -17,9 +17,9 @@ const LIBRARIES: &[(&str, &str)] = include!(concat!(env!("OUT_DIR"), "/libraries
 #[primitive("Primitive.library_source")]
 fn source(name: Exact<Str>) -> Option<String> {
     let name = name.0.to_text();
-    if !LIBRARIES.is_empty() {
+    let Some(checkout) = truby_corelib::boot::checkout() else {
         return LIBRARIES.iter().find(|library| library.0 == name).map(|library| library.1.to_owned());
-    }
+    };
     let is_inside = name.split('/').all(|part| !["", ".", ".."].contains(&part));
-    is_inside.then(|| std::fs::read_to_string(format!("{}/lib/{name}", env!("CARGO_MANIFEST_DIR"))).ok())?
+    is_inside.then(|| std::fs::read_to_string(checkout.join("stdlib/lib").join(&name)).ok())?
 }
