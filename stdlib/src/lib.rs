@@ -21,5 +21,5 @@ fn source(name: Exact<Str>) -> Option<String> {
         return LIBRARIES.iter().find(|library| library.0 == name).map(|library| library.1.to_owned());
     };
     let is_inside = name.split('/').all(|part| !["", ".", ".."].contains(&part));
-    is_inside.then(|| std::fs::read_to_string(checkout.join("stdlib/lib").join(&name)).ok())?
+    is_inside.then(|| std::fs::read_to_string(checkout.join("stdlib/lib").join(&*name)).ok())?
 }
