@@ -62,6 +62,21 @@ pub const SETS: &[Set] = &[
         ],
     },
     Set {
+        name: "further",
+        timing: Timing::Process,
+        peer_flags: YJIT,
+        members: &[
+            "concordance",
+            "exact_numbers",
+            "job_pipeline",
+            "journal_store",
+            "model_dsl",
+            "package_resolver",
+            "shift_calendar",
+            "symbolic_algebra",
+        ],
+    },
+    Set {
         name: "pixels",
         timing: Timing::Kernels,
         peer_flags: YJIT,
