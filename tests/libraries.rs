@@ -117,6 +117,13 @@ fn rubygems_starts_on_demand() {
 }
 
 #[test]
+fn rubygems_knows_the_bundled_gems() {
+    let machine = Machine::new();
+    machine.write(&format!("{LIBRARY}/bundled_gems.rb"), "module Gem::BUNDLED_GEMS; end");
+    assert_eq!(machine.run("p Gem::BUNDLED_GEMS"), "RubyGems\nGem::BUNDLED_GEMS\n");
+}
+
+#[test]
 fn built_in_libraries_win_over_all_but_the_programs_own() {
     let machine = Machine::new();
     for folder in [LIBRARY, "gems/lib", "own"] {
@@ -162,5 +169,8 @@ fn yaml_events_make_a_round_trip() {
     let yaml = "%YAML 1.1\n---\na: &x !t [1, 'b', {c: \"d\"}]\ne: *x\nf: |\n  g\nh:\n...\n";
     assert_eq!(copy(yaml), yaml);
     assert_eq!(copy("a: |\n b"), "a: |-\n  b\n");
+    let yaml = "%TAG !t! tag:a,2020:\n--- !t!b\n- \"\\U0001F389\"\n";
+    assert_eq!(copy(yaml), yaml);
+    assert_says(copy("!<%C3%A9> a"), "cannot write the non-ASCII tag");
     assert_says(copy("a: 1\nb: c: d"), "2 (Psych::SyntaxError)");
 }

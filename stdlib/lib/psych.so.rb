@@ -20,17 +20,26 @@ module Psych
     # Releases of Psych differ in the order of the arguments.
     def _native_parse(*arguments)
       handler, yaml, path = Handler === arguments[2] ? arguments.rotate(-1) : arguments
-      events = Primitive.yaml_events(__text(yaml, path))
+      text = __text(yaml, path)
+      events = Primitive.yaml_events(text)
+      lines = text.lines if text.include?("%TAG")
       internal = Encoding.default_internal
       events.each_slice(2) do |(name, *fields), (index, line, column, end_index, end_line, end_column)|
         raise Psych::SyntaxError.new(path, line + 1, column + 1, index, fields[0], nil) if name == :error
 
+        fields[1] = __tag_directives(lines, line) if lines && name == :start_document
         @position = [end_index, end_line, end_column]
         fields.map! { |field| String === field ? field.encode(internal) : field } if internal
         handler.event_location(line, column, end_line, end_column)
         handler.__send__(name, *fields)
       end
       self
+    end
+
+    # The parser applies these but does not report them. They are in the lines just above the document's `---`.
+    def __tag_directives(lines, start)
+      preamble = lines.first(start).reverse_each.take_while { |line| line.match?(/\A\uFEFF?(%|\s*(#|\z))/) }
+      preamble.reverse.filter_map { |line| line.match(/\A\uFEFF?%TAG\s+(\S+)\s+(\S+)/)&.captures }
     end
 
     def __text(yaml, path)
@@ -45,6 +54,10 @@ module Psych
   end
 
   class Emitter < Handler
+    # libyaml escapes these characters, and the crate does not. They can occur only in scalars.
+    Primitive::YAML_ASTRAL = /[\u{10000}-\u{10FFFF}]/
+    Primitive::YAML_DOUBLE_QUOTED = 3
+
     def initialize(io, options = nil)
       super()
       @io = io
@@ -83,13 +96,20 @@ module Psych
 
         directives << "%TAG #{words.join(' ')}\n"
       end
+      @has_tag_directives = directives.include?("%TAG")
       __emit(:start_document, directives, !!implicit)
     end
 
     def end_document(implicit = false) = __emit(:end_document, !!implicit)
 
     def scalar(value, anchor, tag, plain, quoted, style)
-      __emit(:scalar, __name(anchor), __name(tag), __utf8(value), !!plain, !!quoted, Primitive.to_long(style))
+      value = __utf8(value)
+      style = Primitive.to_long(style)
+      if !value.ascii_only? && value.match?(Primitive::YAML_ASTRAL)
+        style = Primitive::YAML_DOUBLE_QUOTED
+        @has_astral = true
+      end
+      __emit(:scalar, __name(anchor), __tag(tag), value, !!plain, !!quoted, style)
     end
 
     def start_sequence(anchor, tag, implicit, style) = __start(:start_sequence, anchor, tag, implicit, style)
@@ -99,7 +119,7 @@ module Psych
     def alias(anchor) = __emit(:alias, __name(anchor))
 
     def __start(name, anchor, tag, implicit, style)
-      __emit(name, __name(anchor), __name(tag), !!implicit, Primitive.to_long(style))
+      __emit(name, __name(anchor), __tag(tag), !!implicit, Primitive.to_long(style))
     end
 
     def __configure(indentation, line_width, canonical)
@@ -111,6 +131,14 @@ module Psych
 
     def __name(text) = text.nil? ? nil : __utf8(text)
 
+    # The emitter cuts a tag at the length of each prefix that it tries, "!" by default, and aborts inside a character.
+    def __tag(text)
+      tag = __name(text)
+      return tag if tag.nil? || tag.ascii_only? || (tag.start_with?("!") && !@has_tag_directives)
+
+      raise NotImplementedError, "truby cannot write the non-ASCII tag #{tag}"
+    end
+
     def __utf8(text)
       raise TypeError, "wrong argument type #{Primitive.type_name(text)} (expected String)" unless String === text
 
@@ -120,6 +148,7 @@ module Psych
 
     def __emit(name, *fields)
       text = Primitive.yaml_emit(@emitter, name, fields)
+      text&.gsub!(Primitive::YAML_ASTRAL) { |character| format("\\U%08X", character.ord) } if @has_astral
       @io.write(text) if text
       self
     end

@@ -36,7 +36,12 @@ class StringIO
   def __overwrite(position, count, text)
     string = @cursor.string
     string.append_as_bytes("\0" * (position - string.bytesize)) if position > string.bytesize
-    position == string.bytesize ? string.append_as_bytes(text) : Primitive.splice_bytes(string, position, count, text)
+    position == string.bytesize ? __append(string, text) : Primitive.splice_bytes(string, position, count, text)
+  end
+
+  # An ASCII string takes on the encoding of the text, as it would by `<<`.
+  def __append(string, text)
+    string.encoding == Encoding::BINARY || text.encoding == Encoding::BINARY ? string.append_as_bytes(text) : string << text
   end
 
   def syswrite(object) = write(object)

@@ -90,19 +90,18 @@ module Zlib
       [0x1f, 0x8b, 8, flags, @mtime ||= Time.now.to_i, effort, @os_code, *texts].pack("C4VC2#{"Z*" * texts.size}")
     end
 
+    # Writes once and last, so that the stream stays whole if the IO raises.
     def __emit(data, flush)
       io = __io
-      io.write(__header) unless @started
       @crc = Primitive.crc32(data, @crc)
       bytes = @stream.deflate(data, flush)
+      bytes.prepend(__header) unless @started
+      bytes << yield if block_given?
       io.write(bytes) unless bytes.empty?
       data.bytesize
     end
 
-    def __end
-      __emit("", FINISH)
-      @io.write([@crc, @stream.total_in].pack("VV"))
-    end
+    def __end = __emit("", FINISH) { [@crc, @stream.total_in].pack("VV") }
 
     def write(*objects) = objects.sum { |object| __emit(Primitive.to_s(object), @sync ? SYNC_FLUSH : NO_FLUSH) }
     def <<(object) = write(object) && self

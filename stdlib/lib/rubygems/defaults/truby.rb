@@ -1,5 +1,8 @@
 # RubyGems loads this file, by the engine's name, as it starts.
 module Gem
+  # CRuby loads this with RubyGems, and its standard library counts on that.
+  autoload :BUNDLED_GEMS, "bundled_gems"
+
   class << self
     # It names folders of gems, and truby uses those of CRuby.
     remove_method :ruby_engine
