@@ -1,0 +1,4 @@
+# Some suites always measure their coverage, which has no bearing on their results.
+module SimpleCov
+  def self.start = nil
+end
