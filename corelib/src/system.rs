@@ -11,6 +11,7 @@ mod glob;
 mod memory;
 mod path;
 mod process;
+mod resolver;
 mod socket;
 mod spawn;
 mod stream;

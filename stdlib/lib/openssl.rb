@@ -4,8 +4,11 @@ require "digest"
 module OpenSSL
   # The version of CRuby's library whose interface this is.
   VERSION = "4.0.2".freeze
+  OPENSSL_FIPS = false
 
   class OpenSSLError < StandardError; end
+
+  def self.fips_mode = false
 
   module Primitive::MissingOpenSSL
     def const_missing(constant)
@@ -127,6 +130,27 @@ module OpenSSL
       end
       [blocks.join].pack("H*").byteslice(0, length)
     end
+
+    # RFC 5869.
+    def self.hkdf(secret, salt:, info:, length:, hash:)
+      hmac = HMAC.new(HMAC.digest(hash, salt, secret), hash)
+      length = Primitive.to_long(length)
+      raise ArgumentError, "length must be non-negative" if length < 0
+
+      count = length.ceildiv(hmac.digest.bytesize)
+      raise KDFError, "EVP_PKEY_derive: invalid key length" unless count.between?(1, 255)
+
+      link = ""
+      (1..count).map { |number| link = (hmac.reset << link << info << number.chr).digest }.join.b.byteslice(0, length)
+    end
+  end
+
+  # The older spelling of `KDF.pbkdf2_hmac`, which ActiveSupport uses.
+  module PKCS5
+    module_function
+
+    def pbkdf2_hmac(password, salt, iterations, length, hash) = KDF.pbkdf2_hmac(password, salt:, iterations:, length:, hash:)
+    def pbkdf2_hmac_sha1(password, salt, iterations, length) = pbkdf2_hmac(password, salt, iterations, length, "sha1")
   end
 
   module Random

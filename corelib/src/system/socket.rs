@@ -1,9 +1,9 @@
 //! Calls on sockets, for the `socket` library. An address is the bytes of a `sockaddr`, and no new socket blocks.
 
-use super::{Text, binary, failure, outcome, plain_calls};
-use libc::{c_int, sockaddr, socklen_t};
+use super::{binary, failure, outcome, plain_calls};
+use libc::{c_int, c_void, sockaddr, socklen_t};
 use std::ptr;
-use truby_runtime::{Array, Encoding, Result, Str, Value, primitive};
+use truby_runtime::{Array, Encoding, Str, Value, primitive};
 
 const NEW: c_int = libc::SOCK_CLOEXEC | libc::SOCK_NONBLOCK;
 
@@ -84,74 +84,76 @@ fn setsockopt(descriptor: i64, level: i64, name: i64, value: Str) -> i64 {
     outcome(unsafe { libc::setsockopt(descriptor as _, level as _, name as _, start(value), value.len() as _) })
 }
 
-/// An empty address means the peer.
-#[primitive("Primitive.sys_sendto")]
-fn sendto(descriptor: i64, data: Str, flags: i64, to: Str) -> i64 {
-    let flags = flags as c_int | libc::MSG_DONTWAIT;
-    // SAFETY: the lengths are those of the bytes.
-    outcome(unsafe { libc::sendto(descriptor as _, start(data), data.len(), flags, start(to), to.len() as _) })
-}
-
-/// Fills the start of the buffer, and gives the message's length and sender.
-#[primitive("Primitive.sys_recvfrom")]
-fn recvfrom(descriptor: i64, buffer: Str, flags: i64) -> Result {
-    let flags = flags as c_int | libc::MSG_DONTWAIT;
-    buffer.modify(|bytes| {
-        let (data, length) = (bytes.as_mut_ptr().cast(), bytes.len());
-        // SAFETY: the sizes are those of the buffer and the room.
-        with_room(|room, size| outcome(unsafe { libc::recvfrom(descriptor as _, data, length, flags, room, size) }))
-    })
-}
-
-fn resolution_failure(code: c_int) -> Value {
-    // SAFETY: it gives a static C string for any code.
-    let message = unsafe { binary(libc::gai_strerror(code)) };
-    Array::from_slice(&[i64::from(code).into(), message.into()]).into()
-}
-
-/// A list of `[address, type, protocol, canonical name]`, or else a code and a message. Looking up a name makes every
-/// thread wait.
-#[primitive("Primitive.sys_getaddrinfo")]
-fn getaddrinfo(host: Value, service: Value, family: i64, kind: i64, protocol: i64, flags: i64) -> Result {
-    let (host, service) = (host.non_nil().map(Text::of).transpose()?, service.non_nil().map(Text::of).transpose()?);
-    let [host_text, service_text] = [&host, &service].map(|text| text.as_ref().map_or(ptr::null(), Text::pointer));
-    // SAFETY: zeros are valid hints, the strings are null or terminated, and the list is read before it is freed.
+/// An empty address means the peer. `control` is a series of `cmsghdr`s with their data.
+#[primitive("Primitive.sys_sendmsg")]
+fn sendmsg(descriptor: i64, data: Str, flags: i64, to: Str, control: Str) -> i64 {
+    let mut part = libc::iovec { iov_base: start::<c_void>(data).cast_mut(), iov_len: data.len() };
+    // SAFETY: zeros are a valid header, the lengths are those of the bytes, and the call only reads them.
     unsafe {
-        let hints = libc::addrinfo {
-            ai_family: family as _,
-            ai_socktype: kind as _,
-            ai_protocol: protocol as _,
-            ai_flags: flags as _,
-            ..std::mem::zeroed()
-        };
-        let mut list = ptr::null_mut();
-        let code = libc::getaddrinfo(host_text, service_text, &hints, &mut list);
-        if code != 0 {
-            return Ok(resolution_failure(code));
-        }
-        let entries = std::iter::successors(list.as_ref(), |entry| entry.ai_next.as_ref()).map(|entry| {
-            let address = std::slice::from_raw_parts(entry.ai_addr.cast(), entry.ai_addrlen as usize);
-            let [kind, protocol] = [entry.ai_socktype, entry.ai_protocol].map(|number| i64::from(number).into());
-            let address = Str::new(address, Encoding::BINARY).into();
-            Array::from_slice(&[address, kind, protocol, binary(entry.ai_canonname).into()])
-        });
-        let entries: Array = entries.collect();
-        libc::freeaddrinfo(list);
-        Ok(entries.into())
+        let mut header: libc::msghdr = std::mem::zeroed();
+        (header.msg_iov, header.msg_iovlen) = (&raw mut part, 1);
+        (header.msg_name, header.msg_namelen) = (start::<c_void>(to).cast_mut(), to.len() as _);
+        (header.msg_control, header.msg_controllen) = (start::<c_void>(control).cast_mut(), control.len() as _);
+        outcome(libc::sendmsg(descriptor as _, &header, flags as c_int | libc::MSG_DONTWAIT))
     }
 }
 
-/// The host and the service, or else a code and a message.
-#[primitive("Primitive.sys_getnameinfo")]
-fn getnameinfo(address: Str, flags: i64) -> Value {
-    const ROOM: socklen_t = libc::NI_MAXHOST;
-    let (mut host, mut service) = ([0; ROOM as usize], [0; ROOM as usize]);
-    let (host, service, length) = (host.as_mut_ptr(), service.as_mut_ptr(), address.len() as socklen_t);
-    // SAFETY: the sizes are those of the buffers, which the call terminates.
+/// Gives the message's length, its bytes, its sender, its flags and its control data, or a failure.
+#[primitive("Primitive.sys_recvmsg")]
+fn recvmsg(descriptor: i64, length: i64, flags: i64, control_length: i64) -> Value {
+    // No socket gives more at once, and a program may ask for any amount.
+    let [length, control_length] = [length, control_length].map(|length| length.clamp(0, 1 << 26) as usize);
+    let (mut data, mut control, mut sender) = (Vec::<u8>::with_capacity(length), vec![0u8; control_length], [0u8; 256]);
+    let mut part = libc::iovec { iov_base: data.as_mut_ptr().cast(), iov_len: length };
+    // Discarding a stream's bytes counts them without writing them.
+    if flags as c_int & libc::MSG_TRUNC != 0 {
+        data.resize(length, 0u8);
+    }
+    let flags = flags as c_int | libc::MSG_DONTWAIT | libc::MSG_CMSG_CLOEXEC;
+    // SAFETY: zeros are a valid header, the sizes are those of the buffers, and `data` keeps only what was written.
+    let (count, header) = unsafe {
+        let mut header: libc::msghdr = std::mem::zeroed();
+        (header.msg_iov, header.msg_iovlen) = (&raw mut part, 1);
+        (header.msg_name, header.msg_namelen) = (sender.as_mut_ptr().cast(), sender.len() as _);
+        (header.msg_control, header.msg_controllen) = (control.as_mut_ptr().cast(), control.len() as _);
+        let count = outcome(libc::recvmsg(descriptor as _, &mut header, flags));
+        data.set_len(length.min(count.max(0) as usize));
+        (count, header)
+    };
+    if count < 0 {
+        return count.into();
+    }
+    let first = |bytes: &[u8], size: usize| Str::new(&bytes[..size.min(bytes.len())], Encoding::BINARY).into();
+    let (sender, control) = (first(&sender, header.msg_namelen as _), first(&control, header.msg_controllen as _));
+    let flags = i64::from(header.msg_flags & !libc::MSG_CMSG_CLOEXEC);
+    Array::from_slice(&[count.into(), first(&data, data.len()), sender, flags.into(), control]).into()
+}
+
+/// A list of `[name, index, flags, address, netmask, broadcast or peer address]`, or a failure.
+#[primitive("Primitive.sys_getifaddrs")]
+fn getifaddrs() -> Value {
+    let mut list = ptr::null_mut();
+    // SAFETY: an address is null or as long as its family says, and the list is read before it is freed.
     unsafe {
-        match libc::getnameinfo(start(address), length, host, ROOM, service, ROOM, flags as _) {
-            0 => Array::from_slice(&[binary(host).into(), binary(service).into()]).into(),
-            code => resolution_failure(code),
+        if libc::getifaddrs(&mut list) != 0 {
+            return failure().into();
         }
+        let bytes = |address: *mut sockaddr| {
+            let size = address.as_ref().map(|address| match address.sa_family.into() {
+                libc::AF_INET => size_of::<libc::sockaddr_in>(),
+                libc::AF_INET6 => size_of::<libc::sockaddr_in6>(),
+                libc::AF_PACKET => size_of::<libc::sockaddr_ll>(),
+                _ => size_of::<libc::sa_family_t>(),
+            });
+            size.map(|size| Str::new(std::slice::from_raw_parts(address.cast(), size), Encoding::BINARY)).into()
+        };
+        let entries = std::iter::successors(list.as_ref(), |entry| entry.ifa_next.as_ref()).map(|entry| {
+            let [index, flags] = [libc::if_nametoindex(entry.ifa_name), entry.ifa_flags].map(|it| i64::from(it).into());
+            let [address, netmask, other] = [entry.ifa_addr, entry.ifa_netmask, entry.ifa_ifu].map(bytes);
+            Array::from_slice(&[binary(entry.ifa_name).into(), index, flags, address, netmask, other])
+        });
+        let entries: Array = entries.collect();
+        libc::freeifaddrs(list);
+        entries.into()
     }
 }

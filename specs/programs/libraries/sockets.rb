@@ -1,5 +1,4 @@
-# Only the built-in half of the library, so that no CRuby is needed.
-require "socket.so"
+require "socket"
 
 def failure
   yield

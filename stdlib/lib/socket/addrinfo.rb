@@ -3,16 +3,36 @@ class Addrinfo
   class << self
     def __of(bytes, type = 0, protocol = 0, name = nil) = allocate.__fill(bytes, type, protocol, name)
 
-    # A lookup cannot be interrupted, so the timeout is not applied.
     def getaddrinfo(host, service, family = nil, type = nil, protocol = nil, flags = nil, timeout: nil)
       Primitive.to_interval(timeout) if timeout
       sockets = Primitive::Sockets
-      hints = [sockets.family(family), sockets.type(type), protocol || 0, flags || 0]
-      entries = Primitive.sys_getaddrinfo(sockets.host(host), sockets.service(service), *hints)
-      sockets.resolved(entries, "getaddrinfo(3)").map { |entry| __of(*entry) }
+      host = sockets.host(host)
+      service = sockets.service(service)
+      flags = flags.nil? ? 0 : Primitive.to_c_int(flags)
+      hints = [sockets.family(family), sockets.type(type), protocol || 0, flags]
+      is_name = host && !flags.anybits?(Socket::AI_NUMERICHOST) && !host.b.match?(/\A\d+(\.\d+){3}\z|:/)
+      answer = sockets.look_up("getaddrinfo(3)", is_name, timeout) do |reply|
+        Primitive.sys_getaddrinfo(reply, host, service, *hints)
+      end
+      asked = "#{host if is_name}#{":#{service}" if service&.match?(/\D/)}"
+      __entries(answer).each { |entry| entry.__asked_as(asked) unless asked.empty? }
     end
 
-    def ip(host) = __of(getaddrinfo(host, nil)[0].to_sockaddr)
+    def __entries(answer)
+      entries = []
+      offset = 0
+      while offset < answer.bytesize
+        type, protocol, size = answer.unpack("i3", offset:)
+        bytes, name = answer.unpack("a#{size}Z*", offset: offset + 12)
+        entries << __of(bytes, type, protocol, (name.freeze unless name.empty?))
+        offset += 12 + size + name.bytesize + 1
+      end
+      entries
+    end
+
+    def foreach(*, **, &) = getaddrinfo(*, **).each(&)
+
+    def ip(host) = getaddrinfo(host, nil)[0].then { |entry| entry.__fill(entry.to_sockaddr, 0, 0, nil) }
     def tcp(host, port) = getaddrinfo(host, port, nil, :STREAM, Socket::IPPROTO_TCP)[0]
     def udp(host, port) = getaddrinfo(host, port, nil, :DGRAM, Socket::IPPROTO_UDP)[0]
     def unix(path, type = :STREAM) = __of(Socket.sockaddr_un(path), Primitive::Sockets.type(type))
@@ -34,6 +54,21 @@ class Addrinfo
     self
   end
 
+  def __asked_as(text) = @asked = text
+
+  def marshal_dump
+    family = Primitive::Sockets.family_name(afamily)
+    type = @type == 0 ? 0 : "SOCK_#{Primitive::Sockets.short_name('SOCK_', @type)}"
+    protocol = @protocol == 0 ? 0 : "IPPROTO_#{Primitive::Sockets.short_name('IPPROTO_', @protocol)}"
+    [family, unix? ? unix_path : [ip_address, ip_port.to_s], family.sub("AF", "PF"), type, protocol, @name, @asked]
+  end
+
+  def marshal_load((family, place, _, type, protocol, name, asked))
+    bytes = family == "AF_UNIX" ? Socket.sockaddr_un(place) : Socket.sockaddr_in(place[1], place[0])
+    @asked = asked
+    __fill(bytes, Primitive::Sockets.type(type), Primitive::Sockets.number(protocol, "protocol", "IPPROTO_"), name)
+  end
+
   def afamily = @bytes.unpack1("S") || Socket::AF_UNSPEC
   alias pfamily afamily
   def socktype = @type
@@ -49,8 +84,10 @@ class Addrinfo
 
   def getnameinfo(flags = 0)
     flags = (flags || 0) | (@type == Socket::SOCK_DGRAM ? Socket::NI_DGRAM : 0)
-    names = Primitive::Sockets.resolved(Primitive.sys_getnameinfo(@bytes, flags), "getnameinfo")
-    names.map { |name| name.force_encoding(Encoding::US_ASCII) }
+    answer = Primitive::Sockets.look_up("getnameinfo", !flags.anybits?(Socket::NI_NUMERICHOST)) do |reply|
+      Primitive.sys_getnameinfo(reply, @bytes, flags)
+    end
+    answer.unpack("Z*Z*").each { |name| name.force_encoding(Encoding::US_ASCII) }
   end
 
   def __internet = ip? ? self : raise(SocketError, "need IPv4 or IPv6 address")
@@ -81,6 +118,17 @@ class Addrinfo
   def ipv6_sitelocal? = __within?(6, 0x3fb, 10)
   def ipv6_unique_local? = __within?(6, 0x7e, 7)
   def ipv6_v4mapped? = __within?(6, 0xffff, 96)
+  def ipv6_v4compat? = __within?(6, 0, 96) && !__within?(6, 0, 127)
+
+  { nodelocal: 1, linklocal: 2, sitelocal: 5, orglocal: 8, global: 14 }.each do |name, scope|
+    define_method("ipv6_mc_#{name}?") { ipv6_multicast? && @bytes.getbyte(9) & 0xf == scope }
+  end
+
+  def ipv6_to_ipv4
+    return unless ipv6_v4mapped? || ipv6_v4compat?
+
+    Addrinfo.__of([Socket::AF_INET, @bytes.byteslice(20, 4)].pack("Sx2a4x8"), @type, @protocol)
+  end
 
   def inspect_sockaddr
     return unix_path.start_with?("/") ? unix_path : "UNIX #{unix_path}" if unix?
@@ -92,13 +140,14 @@ class Addrinfo
 
   def inspect
     kind = { Socket::SOCK_STREAM => %w[SOCK_STREAM TCP], Socket::SOCK_DGRAM => %w[SOCK_DGRAM UDP] }.dig(@type, ip? ? 1 : 0)
-    "#<#{self.class}: #{[inspect_sockaddr, kind].compact.join(' ')}>"
+    "#<#{self.class}: #{[inspect_sockaddr, kind, @name, @asked && "(#{@asked})"].compact.join(' ')}>"
   end
 
   # The form that `addr` and `recvfrom` give.
   def __to_list(reverse_lookup)
     return ["AF_UNIX", unix_path] if unix?
 
-    [Primitive::Sockets.family_name(afamily), ip_port, reverse_lookup ? getnameinfo[0] : ip_address, ip_address]
+    address = ip_address
+    [+Primitive::Sockets.family_name(afamily), ip_port, reverse_lookup ? getnameinfo[0] : address.dup, address]
   end
 end

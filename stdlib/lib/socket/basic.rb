@@ -40,14 +40,7 @@ class BasicSocket
   end
 
   # Makes a socket, and closes it again unless the block succeeds.
-  def __create_and(family, type)
-    __create(family, type)
-    yield
-    is_ready = true
-    self
-  ensure
-    close if @fd && !is_ready
-  end
+  def __create_and(family, type, &) = Primitive::Sockets.preparing(__create(family, type), &)
 
   def do_not_reverse_lookup = @numeric
 
@@ -57,10 +50,22 @@ class BasicSocket
 
   def getsockname = Primitive.check(Primitive.sys_socket_address(__fd, false), "getsockname(2)")[1]
   def getpeername = Primitive.check(Primitive.sys_socket_address(__fd, true), "getpeername(2)")[1]
-  def __addrinfo(bytes) = Addrinfo.__of(bytes, getsockopt(:SOCKET, :TYPE).int)
+  def __type = Primitive.check(Primitive.sys_getsockopt(__fd, Socket::SOL_SOCKET, Socket::SO_TYPE))[1].unpack1("i")
+  def __addrinfo(bytes) = Addrinfo.__of(bytes, __type)
   def local_address = __addrinfo(getsockname)
   def remote_address = __addrinfo(getpeername)
   def getpeereid = getsockopt(:SOCKET, :PEERCRED).unpack("iII").drop(1)
+
+  # The local address, or the loopback one if that is a wildcard.
+  def connect_address
+    address = local_address
+    raise SocketError, "unbound Unix socket" if address.unix? && address.unix_path.empty?
+    return address unless address.ip?
+    raise SocketError, "unbound IP socket" if address.ip_port == 0
+
+    host = { "0.0.0.0" => "127.0.0.1", "::" => "::1" }[address.ip_address]
+    host ? __addrinfo(Socket.sockaddr_in(address.ip_port, host)) : address
+  end
 
   def getsockopt(level, name)
     level = Primitive::Sockets.level(level)
@@ -102,14 +107,6 @@ class BasicSocket
     close unless @readable
   end
 
-  def send(message, flags = 0, address = nil)
-    message = Primitive.to_str(message)
-    address = address ? Primitive::Sockets.address(address) : ""
-    __attempt(WRITABLE, "sendto(2)", :wait) { Primitive.sys_sendto(__fd, message, flags, address) }
-  end
-
-  def recv(length, flags = 0, buffer = nil) = __receive(length, flags, buffer, :wait) { |data, _| data }
-
   # Repeats a call that would block if the mode is `:wait`. Otherwise the mode says whether that raises.
   def __attempt(events, function, mode)
     while (result = yield) == -Primitive::EAGAIN
@@ -121,33 +118,16 @@ class BasicSocket
     Primitive.check(result, function)
   end
 
-  # Yields the data and its sender, unless a stream has ended.
-  def __receive(length, flags, buffer, mode)
-    raise IOError, "recv for buffered IO" if __buffered?
-
-    flags ||= 0
-    mode = true if mode == :wait && flags.anybits?(Socket::MSG_DONTWAIT)
-    room = "\0".b * Primitive.to_length(length)
-    result = __attempt(READABLE, "recvfrom(2)", mode) { Primitive.sys_recvfrom(__fd, room, flags) }
-    return result if Symbol === result
-
-    count, sender = result
-    is_stream = getsockopt(:SOCKET, :TYPE).int == Socket::SOCK_STREAM
-    data = room.byteslice(0, count)
-    if is_stream && mode == :wait && flags & (Socket::MSG_WAITALL | Socket::MSG_PEEK) == Socket::MSG_WAITALL
-      while data.bytesize.between?(1, room.bytesize - 1) && (more = recv(room.bytesize - data.bytesize))
-        data << more
-      end
-    end
-    data = Primitive.deliver(data, Primitive.to_buffer(buffer))
-    yield data, sender unless is_stream && count == 0 && !room.empty?
-  end
-
   def __bind(address, description = Addrinfo.__of(address).inspect_sockaddr)
     Primitive.check(Primitive.sys_bind(__fd, address), "bind(2) for #{description}")
   end
 
-  def __listen(backlog) = Primitive.check(Primitive.sys_listen(__fd, backlog), "listen(2)")
+  def __listen(backlog)
+    Primitive.check(Primitive.sys_listen(__fd, backlog), "listen(2)").tap { @listening = true }
+  end
+
+  # A read waits until the descriptor is ready, which for a listener means a connection and not data.
+  def __fill(most = 8192) = @listening ? raise(Errno::ENOTCONN) : super
 
   def __connect(address, description = Addrinfo.__of(address).inspect_sockaddr, timeout = self.timeout)
     result = Primitive.poll_until { Primitive.sys_connect(__fd, address).then { |code| code unless code == -Primitive::EAGAIN } }
@@ -162,19 +142,5 @@ class BasicSocket
   def __accept(mode)
     result = __attempt(READABLE, "accept(2)", mode) { Primitive.with_descriptors { Primitive.sys_accept(__fd) } }
     Symbol === result ? result : yield(*result)
-  end
-
-  # `socket.rb` calls private methods whose names the core's Ruby would hide.
-  def self.__expose(name, &) = private(define_method("__#{name}", &))
-
-  __expose("recv_nonblock") { |length, flags, buffer, raises| __receive(length, flags, buffer, raises) { |data, _| data } }
-
-  read = IO.instance_method(:read_nonblock)
-  write = IO.instance_method(:write_nonblock)
-  __expose("read_nonblock") { |length, buffer, exception| read.bind_call(self, length, buffer, exception:) }
-  __expose("write_nonblock") { |data, exception| write.bind_call(self, data, exception:) }
-
-  %w[sendmsg sendmsg_nonblock recvmsg recvmsg_nonblock].each do |name|
-    __expose(name) { |*| raise NotImplementedError, "truby does not have BasicSocket##{name}" }
   end
 end

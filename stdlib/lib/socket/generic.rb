@@ -1,11 +1,20 @@
 class Socket
   class << self
-    # Racing IPv6 against IPv4 needs lookups that run beside Ruby's threads, so it is off unless asked for.
+    # Addresses are always tried one after the other, whatever this says.
     def tcp_fast_fallback = @fast_fallback || false
 
     def tcp_fast_fallback=(on)
       @fast_fallback = on ? true : false
     end
+
+    def tcp(host, port, local_host = nil, local_port = nil, connect_timeout: nil, resolv_timeout: nil, open_timeout: nil,
+            fast_fallback: nil, &) # rubocop:disable Lint/UnusedMethodArgument
+      socket = Primitive::Sockets.connect(host, port, local_host, local_port, connect_timeout, resolv_timeout,
+                                          open_timeout) { |address, local, timeout| address.__connected(local, timeout) }
+      Primitive::Sockets.lend(socket, &)
+    end
+
+    def unix(path, &) = Addrinfo.unix(path).connect(&)
 
     def gethostname = File.read("/proc/sys/kernel/hostname").chomp.force_encoding(Encoding::US_ASCII)
 
@@ -28,6 +37,23 @@ class Socket
       (protocol == "udp" ? Addrinfo.udp(nil, name) : Addrinfo.tcp(nil, name)).ip_port
     rescue ResolutionError
       raise SocketError, "no such service #{name}/#{protocol}"
+    end
+
+    def getservbyport(port, protocol = "tcp")
+      port = Primitive.to_c_int(port)
+      raise RangeError, "integer #{port} too #{port < 0 ? 'small' : 'big'} to convert into 'int16_t'" unless port.between?(0, 65_535)
+
+      name = getnameinfo(sockaddr_in(port, "127.0.0.1"), NI_NUMERICHOST | (protocol == "udp" ? NI_DGRAM : 0))[1]
+      name == port.to_s ? raise(SocketError, "no such service for port #{port}/#{protocol}") : name
+    end
+
+    # Deprecated, and without aliases.
+    def gethostbyname(host) = __host_entry(host) { |entry| entry.to_sockaddr.unpack1(entry.ipv4? ? "@4a4" : "@8a16") }
+
+    def __host_entry(host, &)
+      entries = Addrinfo.getaddrinfo(host, nil, nil, :STREAM, 0, AI_CANONNAME)
+      family = entries[0].afamily
+      [entries[0].canonname.dup, [], family, *entries.select { |entry| entry.afamily == family }.map(&)]
     end
 
     def sockaddr_in(port, host) = Addrinfo.getaddrinfo(host, port || 0)[0].to_sockaddr
@@ -58,6 +84,7 @@ class Socket
 
   def bind(address) = __bind(Primitive::Sockets.address(address))
   def connect(address) = __connect(Primitive::Sockets.address(address))
+  def ipv6only! = setsockopt(:IPV6, :V6ONLY, true)
   def listen(backlog) = __listen(backlog)
   def accept = __accept_socket(:wait)
   def sysaccept = __accept(:wait) { |fd, peer| [fd, __addrinfo(peer)] }
@@ -66,15 +93,15 @@ class Socket
   def __accept_socket(mode) = __accept(mode) { |fd, peer| [Socket.for_fd(fd), __addrinfo(peer)] }
   def __receive_from(*arguments) = __receive(*arguments) { |data, sender| [data, __addrinfo(sender)] }
 
-  __expose("accept_nonblock") { |raises| __accept_socket(raises) }
-  __expose("recvfrom_nonblock") { |*arguments| __receive_from(*arguments) }
+  def accept_nonblock(exception: true) = __accept_socket(exception)
+  def recvfrom_nonblock(length, flags = 0, buffer = nil, exception: true) = __receive_from(length, flags, buffer, exception)
 
-  __expose("connect_nonblock") do |address, raises|
+  def connect_nonblock(address, exception: true)
     address = Primitive::Sockets.address(address)
     result = Primitive.sys_connect(__fd, address)
     if result == -Errno::EINPROGRESS::Errno
-      raises ? raise(IO::EINPROGRESSWaitWritable, "connect(2) would block") : :wait_writable
-    elsif result == -Errno::EISCONN::Errno && !raises
+      exception ? raise(IO::EINPROGRESSWaitWritable, "connect(2) would block") : :wait_writable
+    elsif result == -Errno::EISCONN::Errno && !exception
       0
     else
       Primitive.check(result, "connect(2) for #{Addrinfo.__of(address).inspect_sockaddr}")

@@ -22,15 +22,16 @@ class IPSocket < BasicSocket
 end
 
 class TCPSocket < IPSocket
+  # Deprecated, and without aliases.
+  def self.gethostbyname(host) = Socket.__host_entry(host, &:ip_address)
+
   def initialize(host, port, local_host = nil, local_port = nil, connect_timeout: nil, open_timeout: nil, # rubocop:disable Lint/MissingSuper
                  resolv_timeout: nil, fast_fallback: nil) # rubocop:disable Lint/UnusedMethodArgument
-    addresses = Addrinfo.getaddrinfo(host, port, nil, :STREAM, timeout: resolv_timeout)
-    Primitive::Sockets.first_working(addresses) do |address|
+    Primitive::Sockets.connect(host, port, local_host, local_port, connect_timeout, resolv_timeout,
+                               open_timeout) do |address, local, timeout|
       __create_and(address.afamily, Socket::SOCK_STREAM) do
-        if local_host || local_port
-          __bind(Addrinfo.getaddrinfo(local_host, local_port, address.afamily, :STREAM, 0, Socket::AI_PASSIVE)[0].to_sockaddr)
-        end
-        __connect(address.to_sockaddr, "#{host.inspect} port #{port}", connect_timeout || open_timeout)
+        __bind(local.to_sockaddr, "#{local_host.inspect} port #{local_port}") if local
+        __connect(address.to_sockaddr, "#{host.inspect} port #{port}", timeout)
       end
     end
   end
@@ -51,8 +52,7 @@ class TCPServer < TCPSocket
   def listen(backlog) = __listen(backlog)
   def accept = __accept(:wait) { |fd, _| TCPSocket.for_fd(fd) }
   def sysaccept = __accept(:wait) { |fd, _| fd }
-
-  __expose("accept_nonblock") { |raises| __accept(raises) { |fd, _| TCPSocket.for_fd(fd) } }
+  def accept_nonblock(exception: true) = __accept(exception) { |fd, _| TCPSocket.for_fd(fd) }
 end
 
 class UDPSocket < IPSocket
@@ -67,5 +67,5 @@ class UDPSocket < IPSocket
 
   def __resolve(host, port, flags = 0) = Addrinfo.getaddrinfo(host, port, local_address.afamily, :DGRAM, 0, flags)[0].to_sockaddr
 
-  __expose("recvfrom_nonblock") { |*arguments| __receive_from(*arguments) }
+  def recvfrom_nonblock(length, flags = 0, buffer = nil, exception: true) = __receive_from(length, flags, buffer, exception)
 end

@@ -2,6 +2,9 @@
 class Socket::Option
   def self.int(family, level, name, number) = new(family, level, name, [Primitive.to_c_int(number)].pack("i"))
   def self.bool(family, level, name, on) = int(family, level, name, on ? 1 : 0)
+  def self.byte(family, level, name, number) = new(family, level, name, [Primitive.to_c_int(number)].pack("C"))
+  def self.ipv4_multicast_loop(number) = int(:INET, :IP, :MULTICAST_LOOP, number)
+  def self.ipv4_multicast_ttl(number) = int(:INET, :IP, :MULTICAST_TTL, number)
 
   def self.linger(on, seconds)
     new(:UNSPEC, :SOCKET, :LINGER, [Integer === on ? on : (on ? 1 : 0), seconds].pack("i2"))
@@ -27,7 +30,19 @@ class Socket::Option
     @data.unpack1("i")
   end
 
-  def bool = int != 0
+  def byte
+    raise TypeError, "size differ.  expected as sizeof(char)=1 but #{@data.bytesize}" unless @data.bytesize == 1
+
+    @data.getbyte(0)
+  end
+
+  def bool = (@data.bytesize == 1 ? byte : int) != 0
+
+  def inspect
+    text = @data.bytesize == 4 ? int : @data.dump
+    text = "#{linger[0] ? 'on' : 'off'} #{linger[1]}sec" if [@level, @name, @data.bytesize] == [Socket::SOL_SOCKET, Socket::SO_LINGER, 8]
+    "#<#{self.class}: #{Primitive::Sockets.describe(@family, @level, @name, 'SO_')} #{text}>"
+  end
 
   def linger
     raise TypeError, "linger socket option expected" unless @level == Socket::SOL_SOCKET && @name == Socket::SO_LINGER

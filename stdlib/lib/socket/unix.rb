@@ -18,6 +18,22 @@ class UNIXSocket < BasicSocket
     end
   end
 
+  def send_io(io)
+    raise TypeError, "neither IO nor file descriptor" unless Integer === io || io.respond_to?(:fileno)
+
+    sendmsg("\0", 0, nil, Socket::AncillaryData.int(:UNIX, :SOCKET, :RIGHTS, Integer === io ? io : io.fileno))
+    nil
+  end
+
+  def recv_io(klass = IO, mode = nil)
+    *, control = __message(1, 0, Socket::AncillaryData.__space(4), :wait)
+    fd, *others = Socket::AncillaryData.__parse(Socket::AF_UNIX, control).flat_map(&:__descriptors)
+    others.each { |other| IO.for_fd(other).close }
+    raise SocketError, "file descriptor was not passed" unless fd
+
+    klass ? klass.for_fd(fd, *mode) : fd
+  end
+
   # An abstract name starts with a zero byte, which a path may not hold.
   def __address_of(path) = Socket.sockaddr_un(String === path ? path : File.path(path))
 end
@@ -33,6 +49,5 @@ class UNIXServer < UNIXSocket
   def listen(backlog) = __listen(backlog)
   def accept = __accept(:wait) { |fd, _| UNIXSocket.for_fd(fd) }
   def sysaccept = __accept(:wait) { |fd, _| fd }
-
-  __expose("accept_nonblock") { |raises| __accept(raises) { |fd, _| UNIXSocket.for_fd(fd) } }
+  def accept_nonblock(exception: true) = __accept(exception) { |fd, _| UNIXSocket.for_fd(fd) }
 end
