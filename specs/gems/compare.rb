@@ -53,7 +53,7 @@ Run = Struct.new(:name, :project, :files, :without, :framework, :goal) do
 end
 
 def suite(name, framework, files, project: name, without: [], goal: 0.99) = Run.new(name, project, files, without, framework, goal)
-def documents(project) = Run.new("#{project}-documents", project, "#{__dir__}/documents/#{project}.rb", [], nil, 1)
+def documents(name, project: name) = Run.new("#{name}-documents", project, "#{__dir__}/documents/#{name}.rb", [], nil, 1)
 
 RUNS = [
   suite("rack", :minitest, "test/spec_*.rb"),
@@ -68,7 +68,8 @@ RUNS = [
   # The file left out needs RubyVM.
   suite("csv", :test_unit, "test/csv/**/test_*.rb", without: "test/csv/parse/test_general.rb"),
   suite("psych", :test_unit, "test/psych/**/test_*.rb", goal: 0.98),
-  *%w[asciidoctor kramdown rouge rexml csv optparse psych].map { |project| documents(project) }
+  *%w[asciidoctor kramdown rouge rexml csv optparse psych].map { |project| documents(project) },
+  documents("net_http", project: ".")
 ].freeze
 
 def describe_loss(expected, actual)
