@@ -2,7 +2,6 @@
 
 use crate::evaluator::{Edge, Evaluator, OnMiss};
 use crate::facts::Bool;
-use smallvec::SmallVec;
 use std::borrow::Cow;
 use truby_deopt::Forcing;
 use truby_deopt::state::{Object, Purpose, Reason, Speculation, State, Trail, Val};
@@ -17,34 +16,41 @@ pub fn speculation(reason: Reason, assumed: impl Into<Cow<'static, str>>, subjec
     Speculation { reason, assumed: assumed.into(), subject, profile: None }
 }
 
-/// The words that `state` needs in order to be rebuilt, sorted.
-fn needed_values(state: &State) -> Vec<ValueId> {
-    let mut pending = SmallVec::<[Val; 64]>::new();
-    state.trail.for_each_value(|value| pending.push(value));
-    match state.purpose {
-        Purpose::Guard(ref speculation) => pending.extend(speculation.subject),
-        Purpose::Returned(result) => pending.push(result),
-        Purpose::Poll | Purpose::Call(_) => {}
-    }
-    let (mut values, mut seen) = (SmallVec::<[ValueId; 64]>::new(), SmallVec::<[u32; 32]>::new());
-    while let Some(value) = pending.pop() {
-        match value {
+/// Lists the words that states need in order to be rebuilt. It keeps its buffers from one state to the next.
+#[derive(Default)]
+struct Lister {
+    pending: Vec<Val>,
+    values: Vec<ValueId>,
+    /// By key: the place of each object that the present state has and that is still to be visited.
+    unvisited: Vec<Option<u32>>,
+}
+
+impl Lister {
+    /// Sorted.
+    fn needed_values(&mut self, state: &State) -> &[ValueId] {
+        let Lister { pending, values, unvisited } = self;
+        let mut add = |pending: &mut Vec<Val>, value| match value {
             Val::Tagged(id) | Val::Integer(id) | Val::Float(id) => values.push(id),
-            Val::Virtual(key) if !seen.contains(&key) => {
-                seen.push(key);
-                match state.objects.get(key) {
-                    Object::Allocated(id) => values.push(*id),
-                    Object::Virtual(object) => {
-                        pending.extend(object.fields.iter().copied().filter(|field| !matches!(field, Val::Constant(_))))
-                    }
-                }
-            }
+            Val::Virtual(_) => pending.push(value),
+            Val::Constant(_) => {}
+        };
+        state.trail.for_each_value(|value| add(pending, value));
+        match state.purpose {
+            Purpose::Guard(Speculation { subject: Some(value), .. }) | Purpose::Returned(value) => add(pending, value),
             _ => {}
         }
+        (0..).zip(state.objects.0.iter()).for_each(|(place, &(key, _))| unvisited[key as usize] = Some(place));
+        while let Some(Val::Virtual(key)) = pending.pop() {
+            match unvisited[key as usize].take().map(|place| &state.objects.0[place as usize].1) {
+                Some(&Object::Allocated(id)) => add(pending, Val::Tagged(id)),
+                Some(Object::Virtual(object)) => object.fields.iter().for_each(|&field| add(pending, field)),
+                None => {}
+            }
+        }
+        values.sort_unstable();
+        values.dedup();
+        values
     }
-    values.sort_unstable();
-    values.dedup();
-    values.to_vec()
 }
 
 impl Evaluator {
@@ -59,9 +65,11 @@ impl Evaluator {
     }
 
     pub fn list_state_values(&mut self) {
+        let mut lister = Lister { unvisited: vec![None; self.next_object as usize + 1], ..Lister::default() };
         for (state, listed) in self.states.iter_mut().zip(&mut self.builder.graph.states) {
             if let Some(state) = state {
-                *listed = needed_values(state);
+                lister.values.clear();
+                *listed = lister.needed_values(state).to_vec();
                 state.values = listed[..].into();
             }
         }
