@@ -28,10 +28,13 @@ fn main() -> Result<ExitCode> {
     let seeds = env::var("TRUBY_RANDOM_SEEDS").unwrap_or_else(|_| DEFAULT_SEEDS.into());
     let bounds = seeds.split_once("..").and_then(|(first, end)| first.parse().ok().zip(end.parse().ok()));
     let (first, end): (u64, u64) = bounds.context("TRUBY_RANDOM_SEEDS must look like 0..1000")?;
-    let trials = (first..end).step_by(PROGRAMS_PER_PROCESS as usize).map(|start| {
+    let trial = |start: u64, mode: &'static str| {
         let seeds = start..end.min(start + PROGRAMS_PER_PROCESS);
-        Trial::test(format!("seeds {seeds:?}"), move || check(seeds).map_err(|error| format!("{error:#}").into()))
-    });
+        let name = format!("seeds {seeds:?} {mode}");
+        Trial::test(name, move || check(seeds, mode).map_err(|error| format!("{error:#}").into()))
+    };
+    let starts = (first..end).step_by(PROGRAMS_PER_PROCESS as usize);
+    let trials = starts.flat_map(|start| COMPILING.map(|mode| trial(start, mode)));
     Ok(libtest_mimic::run(&Arguments::from_args(), trials.collect()).exit_code())
 }
 
@@ -40,15 +43,15 @@ fn run(ruby: impl AsRef<OsStr>, flag: &str, script: &Path) -> Result<Finished> {
 }
 
 /// Leaves the script behind if the modes disagree on it. The first word of the line that differs is the seed.
-fn check(seeds: Range<u64>) -> Result<()> {
-    let script = Path::new(env!("CARGO_TARGET_TMPDIR")).join(format!("random_{}_{}.rb", seeds.start, seeds.end));
+fn check(seeds: Range<u64>, mode: &str) -> Result<()> {
+    let script = Path::new(env!("CARGO_TARGET_TMPDIR")).join(format!("random_{}_{}{mode}.rb", seeds.start, seeds.end));
     fs::write(&script, random::script(seeds))?;
     let (reference, interpreter) = match env::var_os("TRUBY_RANDOM_REFERENCE") {
         Some(ruby) => (run(ruby, "-W0", &script)?, Some(INTERPRETER)),
         None => (run(TRUBY, INTERPRETER, &script)?, None),
     };
     ensure!(reference.ending.is_success(), "the reference run of {}: {}", script.display(), reference.describe());
-    for flag in interpreter.into_iter().chain(COMPILING) {
+    for flag in interpreter.into_iter().chain([mode]) {
         let finished = run(TRUBY, flag, &script)?;
         finished.check_output(&reference.stdout).with_context(|| format!("truby {flag} {}", script.display()))?;
     }
