@@ -76,7 +76,7 @@ impl Stack {
     unsafe fn with_entry(size: usize, entry: impl FnOnce() -> Next) -> Option<Stack> {
         let stacks = vm().state::<Stacks>();
         let pooled = stacks.pool.borrow().iter().rposition(|unused| unused.0 == size);
-        let pooled = pooled.map(|index| stacks.pool.borrow_mut().swap_remove(index).1);
+        let pooled = pooled.map(|index| stacks.pool.borrow_mut().swap_remove(index).1).inspect(wipe);
         let memory = pooled.or_else(|| DefaultStack::new(size + RESERVE).ok())?;
         let base = memory.base().get();
         let saved = Rc::new(Saved {
@@ -161,6 +161,21 @@ impl Stack {
                 next
             }
         }
+    }
+}
+
+/// Clears what earlier frames left in unused memory. The collector would find those words in the gaps of new frames,
+/// and so each abandoned fiber could keep the one before it alive.
+fn wipe(memory: &DefaultStack) {
+    const STRETCH: usize = 2048;
+    let starts = (memory.limit().get() + RESERVE..=memory.base().get() - STRETCH).rev().step_by(STRETCH);
+    for start in starts {
+        // SAFETY: the stretch is above the guard page, and no coroutine has the memory.
+        let words = unsafe { std::slice::from_raw_parts_mut(start as *mut u64, STRETCH / 8) };
+        if words.iter().fold(0, |all, word| all | word) == 0 {
+            return;
+        }
+        words.fill(0);
     }
 }
 
