@@ -2,8 +2,12 @@
 //!
 //! A cache only moves forward: empty, one entry, several, and then *open*, when keys that it has no room for take the
 //! generic path. An entry drops out when one of its assumptions breaks, so it need not keep anything alive.
+//!
+//! Entries are counted references. One that has dropped out is freed, so whoever uses its action across a safepoint
+//! or an [`Cache::extend`] must [`Entry::pin`] it.
 
 use std::cell::Cell;
+use std::rc::Rc;
 use truby_runtime::{Assumption, Value};
 
 /// The key of an entry that needs no test.
@@ -17,13 +21,55 @@ pub struct Entry<E: 'static> {
     pub second_assumption: Option<Assumption>,
     /// How often the interpreter chose it, while it had to choose.
     pub count: Cell<u32>,
-    next: Cell<Option<&'static Entry<E>>>,
+    next: Link<E>,
     pub action: E,
 }
 
+/// A changeable place that keeps an entry alive.
+pub struct Link<E: 'static>(Cell<Option<&'static Entry<E>>>);
+
+impl<E> Default for Link<E> {
+    fn default() -> Link<E> {
+        Link(Cell::new(None))
+    }
+}
+
+impl<E> Link<E> {
+    #[inline(always)]
+    pub fn get(&self) -> Option<&'static Entry<E>> {
+        self.0.get()
+    }
+
+    pub fn set(&self, entry: Option<Rc<Entry<E>>>) {
+        // SAFETY: the link holds one count of its entry, from `into_raw` until `from_raw`.
+        drop(unsafe { self.0.replace(entry.map(|entry| &*Rc::into_raw(entry))).map(|old| Rc::from_raw(old)) });
+    }
+}
+
+impl<E> Drop for Link<E> {
+    fn drop(&mut self) {
+        self.set(None);
+    }
+}
+
 impl<E> Entry<E> {
+    #[inline(always)]
+    pub fn pin(&'static self) -> Rc<Entry<E>> {
+        // SAFETY: only a link lends an entry for this long, and it has it from an `Rc`.
+        unsafe {
+            Rc::increment_strong_count(self);
+            Rc::from_raw(self)
+        }
+    }
+
+    /// Pins an entry whose action owns something. Any other action is copied before it is used.
+    #[inline(always)]
+    pub fn pin_for_use(&'static self) -> Option<Rc<Entry<E>>> {
+        std::mem::needs_drop::<E>().then(|| self.pin())
+    }
+
     pub fn new(key: u64, assumption: Assumption, action: E) -> Entry<E> {
-        Entry { key, assumption, second_assumption: None, count: Cell::new(0), next: Cell::new(None), action }
+        Entry { key, assumption, second_assumption: None, count: Cell::new(0), next: Link::default(), action }
     }
 
     /// An entry that is right for good. Its key must not be a class or a value on the heap, which can die.
@@ -57,14 +103,14 @@ impl<E> Entry<Option<E>> {
 }
 
 pub struct Cache<E: 'static> {
-    first: Cell<Option<&'static Entry<E>>>,
+    first: Link<E>,
     /// How often the interpreter took the generic path.
     pub generic_count: Cell<u32>,
 }
 
 impl<E> Default for Cache<E> {
     fn default() -> Cache<E> {
-        Cache { first: Cell::new(None), generic_count: Cell::new(0) }
+        Cache { first: Link::default(), generic_count: Cell::new(0) }
     }
 }
 
@@ -94,12 +140,10 @@ impl<E> Cache<E> {
         self.entries().find(|entry| (entry.key == key || entry.key == ANY) && entry.is_valid())
     }
 
-    /// The action for `key`, counted as the interpreter's choice.
+    /// The entry for `key`, counted as the interpreter's choice.
     #[inline(always)]
-    pub fn choose(&self, key: u64) -> Option<&'static E> {
-        let entry = self.find(key)?;
-        entry.count.update(|count| count.wrapping_add(1));
-        Some(&entry.action)
+    pub fn choose(&self, key: u64) -> Option<&'static Entry<E>> {
+        self.find(key).inspect(|entry| entry.count.update(|count| count.wrapping_add(1)))
     }
 
     /// Adds the entry that `make` gives, unless there are `limit` already.
@@ -110,11 +154,13 @@ impl<E> Cache<E> {
             if entry.is_valid() {
                 (link, length) = (&entry.next, length + 1);
             } else {
-                link.set(entry.next.get());
+                let next = entry.next.get().map(Entry::pin);
+                entry.next.set(None);
+                link.set(next);
             }
         }
         let entry = (length < limit).then(make).filter(|entry| entry.key != DECLINED)?;
-        link.set(Some(Box::leak(Box::new(entry))));
+        link.set(Some(Rc::new(entry)));
         link.get()
     }
 }

@@ -25,8 +25,8 @@ fn print(out: &mut String, code: &'static Code, node: Tree, indent: usize) -> fm
         None => ["self", "%parent", "%context", "%block"][index as usize - env::SELF].to_string(),
     };
     let label = match &node.kind {
-        Kind::Literal(value) if let Some(inner) = value.cast::<Gc<&'static Code>>() => {
-            return print_code(out, &inner, indent);
+        Kind::Literal(value) if let Some(inner) = value.cast::<Gc<Code>>() => {
+            return print_code(out, inner.payload(), indent);
         }
         Kind::Block { code, .. } => return print_code(out, code, indent),
         Kind::Literal(value) => format!("{value:?}"),

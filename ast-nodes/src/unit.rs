@@ -2,31 +2,60 @@
 
 use crate::node::{Action, GlobalAccess, Kind, Node, Site, Tree, set_tree, tree_of};
 use crate::semantics::field::FieldAccess;
-use std::cell::{Cell, OnceCell};
+use std::cell::{Cell, OnceCell, RefCell};
 use truby_runtime::code::Outline;
 use truby_runtime::frame::Frame;
-use truby_runtime::{Code, Result, Scope, Value, gc, vm};
+use truby_runtime::gc::{self, Roots, Tracer};
+use truby_runtime::{Code, Foreign, Gc, Result, Scope, Value, builtin, vm};
 use typed_arena::Arena;
 
-/// The nodes of one file, `eval` or group of copies.
+/// About what a node that has run takes, with its share of lists, sites and caches.
+const NODE_BYTES: usize = size_of::<Node>() * 3 / 2;
+
+/// The trees of one file, `eval` or copy. It is on the heap, and lives while any of its code does. It is complete
+/// before the next safepoint, so it needs no barrier.
 pub struct Unit {
     nodes: Arena<Node>,
     lists: Arena<Tree>,
-    sites: Arena<Site>,
+    /// A copy uses those of its original.
+    sites: OnceCell<Arena<Site>>,
+    outlines: OnceCell<Arena<Outline>>,
+    kept: RefCell<Vec<Value>>,
+}
+
+impl Foreign for Unit {
+    /// Breaking an assumption walks the stacks, those of dead fibers too.
+    const DROPS_LAST: bool = true;
+
+    fn trace(&self, tracer: &mut Tracer) {
+        tracer.mark_all(&self.kept.borrow());
+        tracer.weigh(self.nodes.len() * NODE_BYTES);
+    }
 }
 
 #[derive(Default)]
 struct Shared {
     /// What a node does first: choose its real action.
     link: OnceCell<Action>,
-    copies: OnceCell<&'static Unit>,
-    /// All code that is not the core library's.
-    program: std::cell::RefCell<Vec<&'static Code>>,
+    /// All code that is not the core library's, and how much of it a minor collection cannot free.
+    program: RefCell<Vec<&'static Code>>,
+    old: Cell<usize>,
+}
+
+impl Roots for Shared {
+    fn sweep(&self, tracer: &Tracer) {
+        let (mut program, first) = (self.program.borrow_mut(), if tracer.is_full() { 0 } else { self.old.get() });
+        program.extract_if(first.., |code| !tracer.is_alive((*code).into())).for_each(drop);
+        self.old.set(program.len());
+    }
 }
 
 /// Tells new nodes how to reach the interpreter.
 pub fn set_first_action(link: Action) {
-    vm().state::<Shared>().link.get_or_init(|| link);
+    let shared = vm().state::<Shared>();
+    if shared.link.set(link).is_ok() {
+        gc::add_roots(shared);
+    }
 }
 
 #[inline(never)]
@@ -35,16 +64,22 @@ fn first_action(frame: &Frame, node: Tree) -> Result {
 }
 
 impl Unit {
-    pub fn create() -> &'static Unit {
-        Box::leak(Box::new(Unit {
-            nodes: Arena::new(),
-            lists: Arena::with_capacity(16),
-            sites: Arena::with_capacity(4),
-        }))
+    /// A unit with room for this many nodes at first.
+    pub fn create(nodes: usize) -> &'static Unit {
+        let (sites, outlines, kept) = Default::default();
+        let unit =
+            Unit { nodes: Arena::with_capacity(nodes), lists: Arena::with_capacity(nodes), sites, outlines, kept };
+        Gc::new(builtin::INTERNAL, unit).payload()
     }
 
     /// A node may have only one parent.
     pub fn node(&'static self, line: i32, kind: Kind) -> Tree {
+        match kind {
+            Kind::Literal(value) if value.is_pointer() => self.keep(value),
+            Kind::String(string) => self.keep(string),
+            Kind::Block { code, .. } => self.keep(code),
+            _ => {}
+        }
         let action = Cell::new(first_action as Action);
         self.nodes.alloc(Node { action, shortcut: Cell::new(0), line, starts_line: Cell::new(false), kind })
     }
@@ -54,16 +89,22 @@ impl Unit {
     }
 
     pub fn site(&'static self, site: Site) -> &'static Site {
-        self.sites.alloc(site)
+        self.sites.get_or_init(Arena::new).alloc(site)
     }
 
-    /// Keeps a value that the unit's nodes refer to alive.
-    pub fn keep<T: Copy + Into<Value>>(&'static self, value: T) -> T {
-        gc::keep(value)
+    /// Keeps `value` alive as long as the unit is.
+    pub fn keep(&self, value: impl Into<Value>) {
+        self.kept.borrow_mut().push(value.into());
     }
 
     pub fn code(&'static self, outline: Outline, tree: Tree) -> &'static Code {
-        complete(new_code(Box::leak(Box::new(outline))), tree)
+        let outline = self.outlines.get_or_init(|| Arena::with_capacity(1)).alloc(outline);
+        complete(Code::new(self.value(), outline, 0, None), tree)
+    }
+
+    fn value(&'static self) -> Value {
+        // SAFETY: `create` is the only way to make one.
+        unsafe { Gc::around(self) }.value()
     }
 
     fn copy_code(
@@ -72,10 +113,9 @@ impl Unit {
         split_depth: u8,
         host: Option<&'static Code>,
     ) -> &'static Code {
-        let code = new_code(original.outline);
-        (code.split_depth, code.host) = (split_depth, host);
+        let code = Code::new(self.value(), original.outline, split_depth, host);
         code.parent.set(original.parent.get());
-        code.owner.set(original.owner.get());
+        code.set_owner(original.owner());
         complete(code, self.copy(tree_of(original), split_depth))
     }
 
@@ -114,13 +154,15 @@ impl Unit {
 }
 
 fn copy(code: &'static Code, split_depth: u8, host: Option<&'static Code>, scope: Scope) -> &'static Code {
-    vm().state::<Shared>().copies.get_or_init(Unit::create).copy_code(code, split_depth, host).in_scope(scope)
+    let unit = Unit::create(code.node_count.get() as usize);
+    unit.keep(code);
+    unit.copy_code(code, split_depth, host).in_scope(scope)
 }
 
 /// A copy of `code` for another lexical scope.
 pub fn rescope(code: &'static Code, scope: Scope) -> &'static Code {
     let copy = copy(code, code.split_depth, None, scope);
-    copy.owner.set(None);
+    copy.set_owner(None);
     copy
 }
 
@@ -159,12 +201,9 @@ pub fn for_each_program_node_in_use(mut visit: impl FnMut(Tree)) {
     vm().state::<Shared>().program.borrow().iter().for_each(|code| for_each_node_in_use(code, &mut visit));
 }
 
-fn new_code(outline: &'static Outline) -> &'static mut Code {
-    Box::leak(Box::new(Code::new(outline)))
-}
-
 fn complete(code: &'static Code, tree: Tree) -> &'static Code {
     set_tree(code, tree);
+    gc::account(code.node_count.get() as usize * NODE_BYTES);
     if !code.source.is_core {
         vm().state::<Shared>().program.borrow_mut().push(code);
     }

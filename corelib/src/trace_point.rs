@@ -29,16 +29,16 @@ fn block_of(Exact(env): Exact<Env>) -> Option<Proc> {
 #[primitive("Primitive.code_of_callable")]
 fn code_of_callable(callable: Value) -> Option<Value> {
     let of_method = || callable.field(sym!("%entry"))?.cast::<Method>()?.code();
-    callable.cast().map(Proc::code).or_else(of_method).filter(|code| !code.source.is_core).map(Code::to_value)
+    callable.cast().map(Proc::code).or_else(of_method).filter(|code| !code.source.is_core).map(Value::from)
 }
 
 #[primitive("Primitive.runs_inside?")]
-fn runs_inside(Exact(env): Exact<Env>, target: Gc<&'static Code>) -> bool {
+fn runs_inside(Exact(env): Exact<Env>, target: Gc<Code>) -> bool {
     env.code().nesting().any(|code| std::ptr::eq(code.outline, target.outline))
 }
 
 /// The first and last lines of the code, and whether it is a block.
 #[primitive("Primitive.extent_of")]
-fn extent_of(code: Gc<&'static Code>) -> truby_runtime::Array {
+fn extent_of(code: Gc<Code>) -> truby_runtime::Array {
     [Value::from(code.line), code.end_line.into(), code.parent.get().is_some().into()].into_iter().collect()
 }

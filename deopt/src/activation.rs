@@ -20,7 +20,7 @@ pub(crate) struct Diverted {
 
 impl Diverted {
     pub fn trace(&self, tracer: &mut Tracer) {
-        tracer.mark_all(&self.activation.code.description.constants);
+        tracer.mark(self.activation.code.description.root.code());
         tracer.mark(self.rebuilt.as_ref().map(|rebuilt| rebuilt.holder));
     }
 }
@@ -112,31 +112,32 @@ fn activation_of(frame: InlinedFrame) -> Activation {
     Activation::at(frame.base).expect("the walk met this frame")
 }
 
-fn for_each_activation(top: usize, mut visit: impl FnMut(Activation)) {
+/// Visits the compiled frames of every stack.
+pub(crate) fn for_each(mut visit: impl FnMut(Activation)) {
     let mut last = 0;
-    frame::walk(top, |_, access| {
-        if let frame::Access::Compiled(frame) = access
-            && std::mem::replace(&mut last, frame.base) != frame.base
-        {
-            visit(activation_of(frame));
-        }
-        None::<()>
-    });
+    for top in stack::tops() {
+        frame::walk(top, |_, access| {
+            if let frame::Access::Compiled(frame) = access
+                && std::mem::replace(&mut last, frame.base) != frame.base
+            {
+                visit(activation_of(frame));
+            }
+            None::<()>
+        });
+    }
 }
 
 /// Diverts every frame whose code has been discarded, and forgets diverted frames whose stack is gone.
 pub(crate) fn divert_discarded() {
     let (registry, mut live) = (registry(), rustc_hash::FxHashSet::default());
-    for top in stack::tops() {
-        for_each_activation(top, |activation| {
-            if !registry.is_live(&activation.code) {
-                activation.divert();
-            }
-            if activation.is_diverted() {
-                live.insert(activation.base);
-            }
-        });
-    }
+    for_each(|activation| {
+        if !registry.is_live(&activation.code) {
+            activation.divert();
+        }
+        if activation.is_diverted() {
+            live.insert(activation.base);
+        }
+    });
     registry.diverted.borrow_mut().retain(|base, _| live.contains(base));
 }
 
@@ -152,7 +153,7 @@ pub fn reify(frame: InlinedFrame) -> Env {
 
 /// Makes every object that compiled code has removed exist, on every stack.
 pub fn reify_all(_: usize) {
-    stack::tops().into_iter().for_each(|top| for_each_activation(top, |activation| _ = activation.reify()));
+    for_each(|activation| _ = activation.reify());
 }
 
 pub fn read_slot(frame: InlinedFrame, depth: usize, slot: usize) -> (Value, Option<Env>) {

@@ -20,8 +20,10 @@ pub struct Description {
     pub root: Root,
     /// By `StateId`. A state that no walk can meet has none.
     pub states: Vec<Option<State>>,
-    /// The heap values that the code or its states refer to.
-    pub constants: Vec<Value>,
+    /// The heap values that the code or its states refer to. The root's code holds them, so they die with it.
+    pub constants: Rc<[Value]>,
+    /// The cache entries that they point into.
+    pub entries: Vec<Rc<dyn std::any::Any>>,
     pub assumptions: Vec<Assumption>,
 }
 
@@ -70,8 +72,8 @@ pub struct Registry {
     by_address: RefCell<BTreeMap<usize, Rc<Installed>>>,
     discarded: RefCell<Vec<usize>>,
     recent_sites: RecentSites,
-    /// The ids of compilations whose constants no collection has seen.
-    young: RefCell<Vec<u32>>,
+    /// The code of the roots that have been compiled since the last collection.
+    young: RefCell<Vec<Value>>,
     /// By frame base.
     pub(crate) diverted: RefCell<FxHashMap<usize, Diverted>>,
 }
@@ -85,18 +87,22 @@ pub fn registry() -> &'static Registry {
     REGISTRY.with(|registry| *registry)
 }
 
+/// Machine code goes when its root's code dies. A running frame need have no pointer to that, so only a full
+/// collection, which looks at every frame, can free it.
 impl Roots for Registry {
     fn trace(&self, tracer: &mut Tracer) {
-        let (known, young) = (self.known.borrow(), self.young.take());
-        if tracer.is_full() {
-            known.values().for_each(|(description, _)| tracer.mark_all(&description.constants));
-        } else {
-            young
-                .iter()
-                .filter_map(|id| known.get(id))
-                .for_each(|(description, _)| tracer.mark_all(&description.constants));
+        self.young.take().into_iter().for_each(|code| tracer.mark(code));
+        if tracer.is_full() && self.backend.get().is_some() {
+            activation::for_each(|activation| tracer.mark(activation.code.description.root.code()));
         }
         self.diverted.borrow().values().for_each(|frame| frame.trace(tracer));
+    }
+
+    fn sweep(&self, tracer: &Tracer) {
+        if tracer.is_full() {
+            let is_dead = |id: &u32| !tracer.is_alive(self.known.borrow()[id].0.root.code().into());
+            self.discard(&self.ids().into_iter().filter(is_dead).collect::<Vec<_>>());
+        }
     }
 }
 
@@ -108,7 +114,7 @@ impl Registry {
     /// Starts to watch over a compilation that has not finished.
     pub fn announce(&self, description: Rc<Description>) {
         description.assumptions.iter().for_each(|assumption| assumption.add_dependent(description.id));
-        self.young.borrow_mut().push(description.id);
+        self.young.borrow_mut().push(description.root.code().into());
         self.known.borrow_mut().insert(description.id, (description, None));
     }
 

@@ -16,7 +16,7 @@ fn main() {
                     let full = heap.wants_full_collection();
                     heap.begin(full);
                     survivors.drain(..).for_each(|cell| _ = heap.mark(cell));
-                    heap.finish(full, 0);
+                    heap.finish(full, 0, 0);
                 }
                 cell
             });

@@ -44,8 +44,9 @@ impl Heap {
         (is_young || self.blocks.is_marked(cell.start) || self.blocks.was_marked(cell.start)).then_some(cell)
     }
 
-    /// Ends a collection: every unmarked cell is now free. `rescanned` is how many bytes of old cells were traced.
-    pub fn finish(&mut self, full: bool, rescanned: usize) {
+    /// Ends a collection: every unmarked cell is now free. `rescanned` is how many bytes of old cells were traced,
+    /// and `outside` how many the cells that it marked own outside the heap.
+    pub fn finish(&mut self, full: bool, rescanned: usize, outside: usize) {
         let before = self.policy.old;
         let mut blocks = std::mem::take(&mut self.fresh);
         if full {
@@ -56,6 +57,7 @@ impl Heap {
             blocks = (0..self.blocks.info.len() as u32).collect();
         }
         blocks.into_iter().rev().for_each(|block| self.review(block as usize));
+        self.policy.old += outside;
         self.runs.fill(Run::default());
         self.block_ends.fill(0);
         self.policy.allocated = 0;

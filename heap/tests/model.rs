@@ -34,7 +34,7 @@ fn live_cells_never_overlap_and_are_found_from_inside() {
             }
             *old
         });
-        heap.finish(full, 0);
+        heap.finish(full, 0, 0);
         assert!(dead.iter().all(|&cell| heap.find(cell).is_none()));
         assert!(heap.marked_cells().iter().eq(live.keys()));
     }

@@ -8,7 +8,7 @@ use truby_ast_nodes::node::{GlobalAccess, Slot};
 use truby_ast_nodes::semantics::field::FieldAccess;
 use truby_ast_nodes::{Kind, Tree, Unit};
 use truby_runtime::code::{Outline, Source};
-use truby_runtime::{Code, Value, sym, vm};
+use truby_runtime::{Code, Value, sym};
 
 /// What is wanted of an expression.
 #[derive(Clone, Copy, PartialEq)]
@@ -29,15 +29,6 @@ enum Home {
 #[derive(Debug)]
 pub struct TooDeep;
 
-/// Code is never freed, so all of it shares one unit.
-struct SharedUnit(&'static Unit);
-
-impl Default for SharedUnit {
-    fn default() -> SharedUnit {
-        SharedUnit(Unit::create())
-    }
-}
-
 struct Emitter<'a> {
     unit: &'static Unit,
     source: &'static Source,
@@ -54,6 +45,7 @@ struct Emitter<'a> {
 
 /// The code of `scope`, whose blocks have all been translated.
 pub fn code(
+    unit: &'static Unit,
     source: &'static Source,
     scopes: &mut Scopes,
     scope: ScopeId,
@@ -61,7 +53,7 @@ pub fn code(
     depth: usize,
 ) -> Result<&'static Code, TooDeep> {
     let ((line, end_line), captured) = (scopes[scope].lines, scopes[scope].is_reflective);
-    let (unit, temps, slots) = (vm().state::<SharedUnit>().0, Vec::new(), Vec::new());
+    let (temps, slots) = (Vec::new(), Vec::new());
     let mut emitter = Emitter { unit, source, scopes, scope, temps, slots, busy: 0, captured, line, depth };
     let tree = emitter.tree(body, Use::Value)?;
     let captured = emitter.captured;
@@ -79,6 +71,7 @@ pub fn code(
         assigned_fields: take(&mut scope.assigned_fields),
         symbol: scope.symbol,
         follows_lambda: scope.follows_lambda,
+        ignores_block: false.into(),
     };
     Ok(unit.code(outline, tree))
 }
@@ -245,7 +238,7 @@ impl Emitter<'_> {
             Op::Block(scope, body) => {
                 self.captured = true;
                 let is_lambda = self.scopes[scope].flavor == Flavor::Lambda;
-                Kind::Block { code: code(self.source, self.scopes, scope, *body, self.depth)?, is_lambda }
+                Kind::Block { code: code(self.unit, self.source, self.scopes, scope, *body, self.depth)?, is_lambda }
             }
             Op::Environment => {
                 self.captured = true;

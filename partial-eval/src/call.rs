@@ -60,6 +60,7 @@ impl Evaluator {
     }
 
     pub fn call_code(&mut self, code: &'static Code, fixed: [Val; 4], parameters: &[Val]) {
+        self.known(code.into());
         if self.should_inline(code, &fixed, parameters) {
             return self.inline(code, fixed, parameters);
         }

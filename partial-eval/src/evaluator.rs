@@ -6,6 +6,7 @@ use crate::loops::Loops;
 use crate::memory::Memory;
 use crate::{Compilation, Settings};
 use rustc_hash::{FxHashMap, FxHashSet};
+use std::any::Any;
 use std::cell::Cell;
 use std::rc::Rc;
 use truby_ast_nodes::machine::After;
@@ -67,6 +68,8 @@ pub struct Evaluator {
     pub states: Vec<Option<State>>,
     pub constants: FxHashSet<Value>,
     pub assumptions: FxHashMap<usize, Assumption>,
+    /// By address, the cache entries that the graph or its states may point into.
+    pub entries: FxHashMap<usize, Rc<dyn Any>>,
     /// By address of the code, how many of its nodes have run.
     pub sizes: FxHashMap<usize, usize>,
     pub inlined: Vec<&'static truby_runtime::code::Tier>,
@@ -94,6 +97,7 @@ impl Evaluator {
             states: Vec::new(),
             constants: FxHashSet::default(),
             assumptions: FxHashMap::default(),
+            entries: FxHashMap::default(),
             sizes: FxHashMap::default(),
             inlined: Vec::new(),
             decisions: Vec::new(),
@@ -167,8 +171,14 @@ impl Evaluator {
         }
         self.list_state_values();
         self.states.shrink_to_fit();
-        let (constants, assumptions) = (self.constants.into_iter().collect(), self.assumptions.into_values().collect());
-        let description = Description { id, root, states: self.states, constants, assumptions };
+        let description = Description {
+            id,
+            root,
+            states: self.states,
+            constants: root.code().hold(self.constants),
+            entries: self.entries.into_values().collect(),
+            assumptions: self.assumptions.into_values().collect(),
+        };
         Compilation {
             size: self.builder.size,
             graph: self.builder.graph,

@@ -317,6 +317,7 @@ impl Machine for Evaluator {
     }
 
     fn new_proc(&mut self, code: &'static Code, is_lambda: bool, env: Val) -> Val {
+        self.known(code.into());
         self.new_virtual(Layout::Proc(code, is_lambda), vec![env])
     }
 

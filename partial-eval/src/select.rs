@@ -85,7 +85,10 @@ impl Evaluator {
         }
     }
 
-    pub fn rely_on<E>(&mut self, entry: &Entry<E>) {
+    pub fn rely_on<E>(&mut self, entry: &'static Entry<E>) {
+        if let Some(pinned) = entry.pin_for_use() {
+            self.entries.insert(std::ptr::from_ref(entry) as usize, pinned);
+        }
         self.assume(&entry.assumption);
         entry.second_assumption.iter().for_each(|assumption| self.assume(assumption));
     }
@@ -98,6 +101,8 @@ impl Evaluator {
         hit: &mut dyn FnMut(&mut Evaluator, &'static E),
     ) {
         let mut entries: Vec<_> = cache.entries().filter(|entry| entry.is_valid() && entry.count.get() > 0).collect();
+        // Following one entry can make another drop out.
+        let _pinned: Vec<_> = entries.iter().map(|entry| entry.pin()).collect();
         entries.sort_by_key(|entry| std::cmp::Reverse(entry.count.get()));
         if entries.is_empty() && !cache.is_open() {
             return self.exit(speculation(Reason::Unreached, "that this is never reached", None));

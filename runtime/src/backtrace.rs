@@ -1,6 +1,7 @@
 //! Backtraces: taken as a list of places, and turned into text only when read.
 
 use crate::code::CodeKind;
+use crate::gc::Tracer;
 use crate::primitive::Primitive;
 use crate::{Class, Code, Foreign, Gc, builtin, frame, vm};
 
@@ -35,7 +36,7 @@ impl Subject {
         };
         let home = code.nesting().last().unwrap_or(code);
         let attached = |owner: Class| owner.attached().and_then(|object| object.cast::<Class>());
-        let name = match home.owner.get() {
+        let name = match home.owner() {
             Some(owner) if owner.has_permanent_name() => format!("{owner}#{}", home.name),
             Some(owner) if let Some(class) = attached(owner).filter(|class| class.has_permanent_name()) => {
                 format!("{class}.{}", home.name)
@@ -57,7 +58,7 @@ impl Subject {
                 code.kind == CodeKind::Method
                     && code.symbol.is_none()
                     && !code.name.is_internal()
-                    && code.owner.get().is_none_or(|owner| owner.attached() != Some(builtin::PRIMITIVE.get().into()))
+                    && code.owner().is_none_or(|owner| owner.attached() != Some(builtin::PRIMITIVE.get().into()))
             }
         }
     }
@@ -71,6 +72,15 @@ pub struct Entry {
     pub line: i32,
 }
 
+impl Foreign for Entry {
+    fn trace(&self, tracer: &mut Tracer) {
+        tracer.mark(self.code);
+        if let Subject::Code(code) = self.subject {
+            tracer.mark(code);
+        }
+    }
+}
+
 impl std::fmt::Display for Entry {
     fn fmt(&self, out: &mut std::fmt::Formatter) -> std::fmt::Result {
         write!(out, "{}:{}:in '{}'", self.code.source.path, self.line, self.subject.label())
@@ -80,7 +90,11 @@ impl std::fmt::Display for Entry {
 /// Innermost first.
 pub struct Backtrace(pub Vec<Entry>);
 
-impl Foreign for Backtrace {}
+impl Foreign for Backtrace {
+    fn trace(&self, tracer: &mut Tracer) {
+        self.0.iter().for_each(|entry| entry.trace(tracer));
+    }
+}
 
 impl Backtrace {
     /// At most `limit` entries of the stack whose innermost frame is `top`.

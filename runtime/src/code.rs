@@ -1,8 +1,15 @@
 //! What the runtime knows of a method body, a block or a script: all but its tree.
+//!
+//! Code lives on the heap and is collected. A `&'static Code` points into its cell, so one on a stack keeps it alive
+//! as a [`Value`] would; anything else that holds one must mark it, or rely on [`Code::alive`].
 
-use crate::{Class, Foreign, Scope, Symbol, Value, gc, vm};
-use std::cell::Cell;
+use crate::assumption::Renewable;
+use crate::gc::Tracer;
+use crate::{Class, Foreign, Gc, Scope, Symbol, Value, builtin, vm};
+use std::cell::{Cell, RefCell};
+use std::rc::{Rc, Weak};
 
+#[derive(PartialEq, Eq, Hash)]
 pub struct Source {
     /// As the program sees it in `__FILE__`.
     pub path: String,
@@ -94,6 +101,8 @@ pub struct Outline {
     pub symbol: Option<Symbol>,
     /// Whether it is the block written after a call that may be of `lambda`.
     pub follows_lambda: bool,
+    /// Whether it is a method that has no use for a block, and has not been warned about for that.
+    pub ignores_block: Cell<bool>,
 }
 
 /// The counters that decide when to compile a piece of code or a loop.
@@ -125,7 +134,9 @@ pub struct Code {
     /// The code that has that call site, and its line.
     pub host: Option<&'static Code>,
     pub host_line: Cell<i32>,
-    pub(crate) use_as_method: crate::assumption::Renewable,
+    pub(crate) use_as_method: Renewable,
+    /// Holds until the code is collected.
+    pub alive: Renewable,
     pub node_count: Cell<u32>,
     /// A run has needed special variables that the code has no local for, so compiled code makes them on entry.
     pub sets_special_variables: Cell<bool>,
@@ -136,7 +147,35 @@ pub struct Code {
     pub parent: Cell<Option<&'static Code>>,
     scope: Cell<Option<Scope>>,
     /// Where a method was first defined, for backtraces.
-    pub owner: Cell<Option<Class>>,
+    owner: Cell<Option<Class>>,
+    /// What owns the tree and the outline.
+    unit: Value,
+    held: RefCell<Vec<Weak<[Value]>>>,
+}
+
+impl Foreign for Code {
+    fn trace(&self, tracer: &mut Tracer) {
+        tracer.mark(self.unit);
+        tracer.mark(self.parent.get());
+        tracer.mark(self.host);
+        tracer.mark(self.scope.get());
+        tracer.mark(self.owner.get());
+        self.held.borrow_mut().retain(|held| held.upgrade().inspect(|values| tracer.mark_all(values)).is_some());
+    }
+}
+
+impl Drop for Code {
+    fn drop(&mut self) {
+        self.alive.invalidate(|| "a block was collected".into());
+    }
+}
+
+impl From<&Code> for Value {
+    #[inline(always)]
+    fn from(code: &Code) -> Value {
+        // SAFETY: `Code::new` is the only way to make one.
+        unsafe { Gc::around(code) }.value()
+    }
 }
 
 impl std::ops::Deref for Code {
@@ -148,18 +187,19 @@ impl std::ops::Deref for Code {
 }
 
 impl Code {
-    /// Code with no tree and no scope yet.
-    pub fn new(outline: &'static Outline) -> Code {
-        Code {
+    /// Code with no tree and no scope yet. `unit` keeps the outline alive, and will own the tree.
+    pub fn new(unit: Value, outline: &'static Outline, split_depth: u8, host: Option<&'static Code>) -> &'static Code {
+        let code = Code {
             tier: Tier::default(),
             tree: Cell::new(std::ptr::null()),
             parameter_slots: outline.parameters.slots() as u32,
             local_count: outline.locals.len() as u32,
             captured: outline.captured,
-            split_depth: 0,
-            host: None,
+            split_depth,
+            host,
             host_line: Cell::new(0),
-            use_as_method: Default::default(),
+            use_as_method: Renewable::default(),
+            alive: Renewable::default(),
             node_count: Cell::new(0),
             sets_special_variables: Cell::new(false),
             is_reflected_on: Cell::new(false),
@@ -167,7 +207,27 @@ impl Code {
             parent: Cell::new(None),
             scope: Cell::new(None),
             owner: Cell::new(None),
-        }
+            unit,
+            held: RefCell::default(),
+        };
+        Gc::new(builtin::INTERNAL, code).payload()
+    }
+
+    /// Keeps `values` alive for as long as both this code and the result are.
+    pub fn hold(&self, values: impl IntoIterator<Item = Value>) -> Rc<[Value]> {
+        let values = values.into_iter().collect();
+        self.held.borrow_mut().push(Rc::downgrade(&values));
+        Value::from(self).touch();
+        values
+    }
+
+    pub fn owner(&self) -> Option<Class> {
+        self.owner.get()
+    }
+
+    pub fn set_owner(&self, owner: Option<Class>) {
+        self.owner.set(owner);
+        Value::from(self).touch();
     }
 
     /// Readies the code for calls from compiled code, and gives the address that they call through.
@@ -205,7 +265,7 @@ impl Code {
     pub fn in_scope(&'static self, scope: Scope) -> &'static Code {
         match self.scope.get() {
             None => {
-                self.scope.set(Some(gc::keep(scope)));
+                self.replace_scope(scope);
                 self
             }
             Some(own) if own == scope => self,
@@ -215,16 +275,10 @@ impl Code {
 
     /// Gives this code another scope while it runs, as `using` does.
     pub fn replace_scope(&self, scope: Scope) {
-        self.scope.set(Some(gc::keep(scope)));
-    }
-
-    /// The code as a value, for a tree to hand to the primitive that defines or runs it.
-    pub fn to_value(&'static self) -> Value {
-        crate::Gc::new(crate::builtin::INTERNAL, self).into()
+        self.scope.set(Some(scope));
+        Value::from(self).touch();
     }
 }
-
-impl Foreign for &'static Code {}
 
 /// The code of a method that is translated when it is first needed.
 pub type LazyCode = once_cell::unsync::Lazy<&'static Code, Box<dyn FnOnce() -> &'static Code>>;

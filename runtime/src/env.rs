@@ -4,6 +4,7 @@
 //! capture lies in its interpreter frame, with a header that never asks for the barrier.
 
 use crate::code::CodeKind;
+use crate::gc::Tracer;
 use crate::value::{handle, header};
 use crate::{Class, Code, Kind, Method, Scope, Symbol, Value, builtin, gc};
 
@@ -72,6 +73,12 @@ impl Env {
     pub fn code(self) -> &'static Code {
         // SAFETY: `init` put the reference there.
         unsafe { *self.0.word(CODE) }
+    }
+
+    #[inline(always)]
+    pub(crate) fn trace(self, tracer: &mut Tracer) {
+        tracer.mark(self.code());
+        tracer.mark_all(self.values());
     }
 
     /// The slots from [`SELF`] on.
@@ -187,6 +194,12 @@ impl Proc {
     #[inline(always)]
     pub fn code(self) -> &'static Code {
         self.parts().0
+    }
+
+    #[inline(always)]
+    pub(crate) fn trace(self, tracer: &mut Tracer) {
+        tracer.mark(self.code());
+        tracer.mark(self.env());
     }
 
     #[inline(always)]

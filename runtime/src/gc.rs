@@ -136,11 +136,18 @@ pub struct Tracer {
     full: bool,
     is_verifying: bool,
     visited: usize,
+    /// What the values that this collection has made old own of Rust's allocator.
+    outside: usize,
 }
 
 impl Tracer {
     pub fn is_full(&self) -> bool {
         self.full
+    }
+
+    /// Counts memory from Rust's allocator towards the next full collection. For the `trace` of a value that owns it.
+    pub fn weigh(&mut self, bytes: usize) {
+        self.outside += if self.is_verifying { 0 } else { bytes };
     }
 
     pub fn is_alive(&self, value: Value) -> bool {
@@ -209,8 +216,8 @@ impl Tracer {
             Kind::Array => value.cast::<Array>().into_iter().for_each(|array| array.trace(self)),
             Kind::String => value.cast::<Str>().into_iter().for_each(|string| string.trace(self)),
             Kind::Hash => value.cast::<Hash>().into_iter().for_each(|hash| hash.trace(self)),
-            Kind::Proc => value.cast::<Proc>().into_iter().for_each(|block| self.mark(block.env())),
-            Kind::Env => value.cast::<Env>().into_iter().for_each(|env| self.mark_all(env.values())),
+            Kind::Proc => value.cast::<Proc>().into_iter().for_each(|block| block.trace(self)),
+            Kind::Env => value.cast::<Env>().into_iter().for_each(|env| env.trace(self)),
             Kind::Foreign => (foreign::operations(value).trace)(value, self),
             Kind::Immediate | Kind::Float | Kind::Bytes | Kind::Values => {}
         }
@@ -284,6 +291,7 @@ fn collect(full: bool) {
         full,
         is_verifying: false,
         visited: 0,
+        outside: 0,
     };
 
     let remembered = collector.remembered.take();
@@ -313,15 +321,20 @@ fn collect(full: bool) {
     if full {
         droppable.append(&mut collector.old_droppable.borrow_mut());
     }
+    // SAFETY: this is called once for each dead value, which leaves the list here.
+    let drop = |value| unsafe { (foreign::operations(value).drop)(value) };
+    let mut last = Vec::new();
     for value in droppable {
         if tracer.is_alive(value) {
             collector.old_droppable.borrow_mut().push(value);
+        } else if foreign::operations(value).drops_last {
+            last.push(value);
         } else {
-            // SAFETY: the value is dead, and leaves the list here.
-            unsafe { (foreign::operations(value).drop)(value) };
+            drop(value);
         }
     }
-    heap().finish(full, rescanned);
+    last.into_iter().for_each(drop);
+    heap().finish(full, rescanned, tracer.outside);
     collector.time.update(|time| time + start.elapsed());
     collector.count.update(|count| count + 1);
     collector.full_count.update(|count| count + usize::from(full));

@@ -166,7 +166,7 @@ fn call_action(call: &'static Call) -> Option<Action> {
     let dispatch = &call.caches.dispatch.0;
     // Only the action for a universal method tests a second assumption.
     let is_plain = |entry: &&Entry<Target>| entry.is_valid() && (entry.key == ANY || entry.second_assumption.is_none());
-    call.caches.linked.set(dispatch.first().filter(is_plain));
+    call.caches.linked.set(dispatch.first().filter(is_plain).map(Entry::pin));
     let Some(entry) = call.caches.linked.get() else { return by_count!(ToTarget, 0 1 2 3 4 5 6) };
     match &entry.action {
         Target::Intrinsic(cases, _) if let (Some(case), None) = (cases.first_seen(), call.block) => {
@@ -200,8 +200,7 @@ fn quick<W: Way, const COUNT: usize, const SHORTCUTS: bool>(frame: &Frame, node:
     let Kind::Call(call) = &node.kind else { return run_generally(frame, node) };
     let Some(arguments) = call.arguments.first_chunk::<COUNT>() else { return run_generally(frame, node) };
     let m = &mut Interpreter::on(frame);
-    // The operands may run this node again, and link it to an entry that this action is not for.
-    let linked = call.caches.linked.get();
+    let action = node.action.get();
     let mut operand = |child| if SHORTCUTS { Ok(m.take_shortcut(child)) } else { m.eval(child) };
     let receiver = operand(call.receiver)?;
     let mut values = [Value::NIL; COUNT];
@@ -213,6 +212,8 @@ fn quick<W: Way, const COUNT: usize, const SHORTCUTS: bool>(frame: &Frame, node:
         _ => Value::NIL,
     };
     let actuals = Actuals { receiver, values: &values, keywords: &call.site.keywords, block };
+    // The operands may have run this node again, and linked it to an entry that this action is not for.
+    let linked = call.caches.linked.get().filter(|_| std::ptr::fn_addr_eq(node.action.get(), action));
     match W::attempt(m, CallSite { node, call, linked }, actuals) {
         Some(outcome) => outcome,
         None if COUNT <= 2 => {
@@ -303,7 +304,8 @@ struct ToClassTest;
 impl Way for ToClassTest {
     #[inline(always)]
     fn attempt(_: &mut Interpreter, CallSite { call, .. }: CallSite, actuals: Actuals<Value>) -> Option<Result> {
-        let Target::Special(special) = call.caches.dispatch.0.choose(actuals.receiver.class_key().into())? else {
+        let Target::Special(special) = &call.caches.dispatch.0.choose(actuals.receiver.class_key().into())?.action
+        else {
             return None;
         };
         special.cached_answer(actuals.receiver, actuals.values[0]).map(|answer| Ok(answer.into()))
@@ -318,19 +320,20 @@ impl Way for ToTarget {
     #[inline(always)]
     fn attempt(m: &mut Interpreter, CallSite { node, call, .. }: CallSite, actuals: Actuals<Value>) -> Option<Result> {
         let Actuals { receiver, values, block, .. } = actuals;
-        let target = call.caches.dispatch.0.choose(receiver.class_key().into())?;
+        let entry = call.caches.dispatch.0.choose(receiver.class_key().into())?;
         m.resume(node.line);
-        Some(match *target {
+        Some(match entry.action {
             Target::Code(ref target) if target.plan.is_direct && target.is_settled() => {
                 m.invoke(target.code.get(), [receiver, Value::NIL, target.method.into(), block], values)
             }
             Target::Primitive(primitive) if actuals.keywords.is_empty() => {
                 m.primitive(primitive, receiver, values, false, block)
             }
-            ref target => target.call(
-                &mut Interpreter::on(m.frame),
-                Actuals { receiver, values, keywords: &call.site.keywords, block },
-            ),
+            ref target => {
+                let _pinned = entry.pin();
+                let actuals = Actuals { receiver, values, keywords: &call.site.keywords, block };
+                target.call(&mut Interpreter::on(m.frame), actuals)
+            }
         })
     }
 }
@@ -341,7 +344,7 @@ impl Way for ToBlock {
     #[inline(always)]
     fn attempt(m: &mut Interpreter, CallSite { node, call, .. }: CallSite, actuals: Actuals<Value>) -> Option<Result> {
         let block = actuals.receiver.non_nil()?;
-        let target = call.caches.rarer().block.0.choose(raw::number(block, env::PROC_KEY * 8, 8) as u64)?;
+        let target = &call.caches.rarer().block.0.choose(raw::number(block, env::PROC_KEY * 8, 8) as u64)?.action;
         let Binding::Plan(plan) = &target.binding else { return None };
         m.resume(node.line);
         let fixed = target.fixed(m, block, None);

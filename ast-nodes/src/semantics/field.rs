@@ -2,6 +2,7 @@
 
 use crate::cache::{Cache, Entry};
 use crate::machine::{Changes, Leaf, Machine, Out, Probe, Region, Routine};
+use std::cell::OnceCell;
 use truby_runtime::class::{CLASS_SHAPE_KEY, COMPANION_WORD};
 use truby_runtime::shape::{Place, Shape};
 use truby_runtime::value::FROZEN;
@@ -13,6 +14,7 @@ const MOST_SHAPES: usize = 8;
 pub struct FieldAccess {
     pub name: Symbol,
     pub cache: Cache<Access>,
+    in_companion: OnceCell<Box<FieldAccess>>,
 }
 
 #[derive(Clone, Copy)]
@@ -20,7 +22,7 @@ pub enum Access {
     At(Place),
     Absent,
     /// The object is a class or module, whose companion has the field.
-    InCompanion(&'static FieldAccess),
+    InCompanion,
     /// A write that gives the object its next field, and with it this shape key.
     Add {
         word: usize,
@@ -33,20 +35,25 @@ fn plain_shape(key: u64) -> Option<Shape> {
     Shape::of_key(key as u32).filter(|&shape| shape != Shape::DICTIONARY)
 }
 
+/// The access for a shape key that is not a plain object's.
+fn for_other(key: u64) -> Access {
+    if key == CLASS_SHAPE_KEY.into() { Access::InCompanion } else { Access::Generic }
+}
+
 extern "C" fn read_any(object: Value, name: Value, _: Value) -> Value {
     name.cast().and_then(|name| object.field(name)).into()
 }
 
 impl FieldAccess {
     pub fn new(name: Symbol) -> FieldAccess {
-        FieldAccess { name, cache: Cache::default() }
+        FieldAccess { name, cache: Cache::default(), in_companion: OnceCell::new() }
     }
 
     #[inline(always)]
     pub fn read<M: Machine>(&'static self, m: &mut M, object: M::Val) -> Out<M> {
         let make = |key| {
             let access = |shape: Shape| shape.find(self.name).map_or(Access::Absent, Access::At);
-            Entry::lasting(key, plain_shape(key).map_or_else(|| self.for_other(key & !u64::from(FROZEN)), access))
+            Entry::lasting(key, plain_shape(key).map_or_else(|| for_other(key & !u64::from(FROZEN)), access))
         };
         let hit = |m: &mut M, access: &Access| self.read_with(m, object, *access);
         m.select(&self.cache, MOST_SHAPES, Probe::Shape(object), make, hit, |m| {
@@ -63,7 +70,7 @@ impl FieldAccess {
                 m.array_element(overflow, index)
             }
             Access::Absent => m.nil(),
-            Access::InCompanion(inner) => return inner.in_companion(m, object, None),
+            Access::InCompanion => return self.in_companion(m, object, None),
             Access::Add { .. } | Access::Generic => {
                 let name = m.constant(self.name.into());
                 m.leaf(Leaf { function: read_any, changes: Changes::Nothing }, [object, name, name])
@@ -74,28 +81,20 @@ impl FieldAccess {
 
     #[inline(always)]
     pub fn write<M: Machine>(&'static self, m: &mut M, object: M::Val, value: M::Val) -> Out<M> {
-        let make = |key| Entry::lasting(key, self.plan_write(key).unwrap_or_else(|| self.for_other(key)));
+        let make = |key| Entry::lasting(key, self.plan_write(key).unwrap_or_else(|| for_other(key)));
         let hit = |m: &mut M, access: &Access| self.write_with(m, object, value, *access);
         let generic = |m: &mut M| self.write_with(m, object, value, Access::Generic);
         m.select(&self.cache, MOST_SHAPES, Probe::Shape(object), make, hit, generic)
-    }
-
-    /// The access for a shape key that is not a plain object's.
-    fn for_other(&self, key: u64) -> Access {
-        if key == CLASS_SHAPE_KEY.into() {
-            Access::InCompanion(Box::leak(Box::new(FieldAccess::new(self.name))))
-        } else {
-            Access::Generic
-        }
     }
 
     /// Reads the field of a class, or writes `value` to it.
     #[inline(never)]
     fn in_companion<M: Machine>(&'static self, m: &mut M, class: M::Val, value: Option<M::Val>) -> Out<M> {
         let companion = m.read(class, Region::Fixed, COMPANION_WORD);
+        let inner = self.in_companion.get_or_init(|| FieldAccess::new(self.name).into());
         match value {
-            Some(value) => self.write(m, companion, value),
-            None => self.read(m, companion),
+            Some(value) => inner.write(m, companion, value),
+            None => inner.read(m, companion),
         }
     }
 
@@ -121,7 +120,7 @@ impl FieldAccess {
                 m.write(object, Region::Object, word, value);
                 m.set_shape(object, shape_key);
             }
-            Access::InCompanion(inner) => return inner.in_companion(m, object, Some(value)),
+            Access::InCompanion => return self.in_companion(m, object, Some(value)),
             Access::Absent | Access::Generic => return m.routine(self, [object, value, value], &[]),
         }
         m.give(value)

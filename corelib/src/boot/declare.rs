@@ -17,7 +17,8 @@ pub struct Loader {
 
 impl Loader {
     pub fn declare(self, cx: Cx, declarations: &'static [Declaration], scope: Scope) -> Result<()> {
-        let inside = |module, body| self.declare(cx, body, gc::keep(scope.nested(module)));
+        gc::keep(scope);
+        let inside = |module, body| self.declare(cx, body, scope.nested(module));
         let set_default = |visibility, module_function| {
             scope.visibility.set(visibility);
             scope.module_function.set(module_function);
@@ -71,8 +72,8 @@ impl Loader {
         let line = definition.line - i32::from(!self.file.header.is_empty());
         let parsed = Text::core(&text, self.source, line).parse(Role::Method);
         let code = parsed.expect("the method parsed as part of its file").code;
-        code.owner.set(Some(owner));
-        code.in_scope(scope)
+        code.set_owner(Some(owner));
+        gc::keep(code.in_scope(scope))
     }
 }
 

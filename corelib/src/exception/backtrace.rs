@@ -1,11 +1,7 @@
 //! Reading a [`Backtrace`]: as lines of text, or as instances of `Thread::Backtrace::Location`.
 
 use truby_runtime::backtrace::{Backtrace, Entry, Subject};
-use truby_runtime::{Array, Foreign, Gc, Value, builtin, class, primitive, vm};
-
-struct Location(Entry);
-
-impl Foreign for Location {}
+use truby_runtime::{Array, Gc, Value, builtin, class, primitive, vm};
 
 /// At most `limit` entries of the running stack, from the program's innermost frame or the core method that it calls.
 #[primitive("Primitive.capture_backtrace")]
@@ -31,40 +27,40 @@ fn lines(backtrace: Gc<Backtrace>) -> Array {
 #[primitive("Primitive.backtrace_locations")]
 fn locations(backtrace: Gc<Backtrace>) -> Array {
     let class = class!("Thread::Backtrace::Location");
-    backtrace.0.iter().map(|&entry| Gc::new(class, Location(entry))).collect()
+    backtrace.0.iter().map(|&entry| Gc::new(class, entry)).collect()
 }
 
 #[primitive("Thread::Backtrace::Location#path")]
-fn path(this: Gc<Location>) -> Value {
-    this.0.code.source.path.as_str().into()
+fn path(this: Gc<Entry>) -> Value {
+    this.code.source.path.as_str().into()
 }
 
 #[primitive("Thread::Backtrace::Location#absolute_path")]
-fn absolute_path(this: Gc<Location>) -> Value {
-    this.0.code.source.absolute_path.as_deref().into()
+fn absolute_path(this: Gc<Entry>) -> Value {
+    this.code.source.absolute_path.as_deref().into()
 }
 
 #[primitive("Thread::Backtrace::Location#lineno")]
-fn lineno(this: Gc<Location>) -> i64 {
-    this.0.line.into()
+fn lineno(this: Gc<Entry>) -> i64 {
+    this.line.into()
 }
 
 #[primitive("Thread::Backtrace::Location#label")]
-fn label(this: Gc<Location>) -> String {
-    this.0.subject.label()
+fn label(this: Gc<Entry>) -> String {
+    this.subject.label()
 }
 
 #[primitive("Thread::Backtrace::Location#base_label")]
-fn base_label(this: Gc<Location>) -> String {
-    match this.0.subject {
+fn base_label(this: Gc<Entry>) -> String {
+    match this.subject {
         Subject::Code(code) => code.nesting().last().unwrap_or(code).name.to_string(),
         Subject::Primitive(primitive) => primitive.names[0].rsplit(['#', '.']).next().unwrap_or_default().into(),
     }
 }
 
 #[primitive("Thread::Backtrace::Location#to_s")]
-fn to_s(this: Gc<Location>) -> String {
-    this.0.to_string()
+fn to_s(this: Gc<Entry>) -> String {
+    this.to_string()
 }
 
 /// The path, the absolute path and the line of the program's innermost frame.

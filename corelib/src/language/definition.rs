@@ -10,13 +10,14 @@ use truby_runtime::global::Global;
 use truby_runtime::{Body, Class, Code, Cx, Env, Gc, Method, Result, Scope, Symbol, Value, Visibility};
 use truby_runtime::{builtin, primitive, raise, sym};
 
-type CodeValue = Gc<&'static Code>;
+type CodeValue = Gc<Code>;
 
 /// The code of a method that is defined in `env`. `defines` says that it may define methods itself.
 fn bind(code: CodeValue, env: Env, defines: bool) -> Result<&'static Code> {
     let scope = env.code().scope();
     let definee = defines.then(|| env.definee()).transpose()?.map(|(definee, _)| definee);
     Ok(code
+        .payload()
         .in_scope(definee.filter(|&definee| definee != scope.module()).map_or(scope, |other| scope.defining_in(other))))
 }
 
@@ -132,7 +133,7 @@ fn open_singleton_class(object: Value) -> Result<Class> {
 
 #[primitive("Primitive.run_module_body")]
 fn run_module_body(cx: Cx, module: Class, outer: Scope, code: CodeValue) -> Result {
-    run_script(cx, *code, outer.nested(module), module.into(), &[])
+    run_script(cx, code.payload(), outer.nested(module), module.into(), &[])
 }
 
 fn required_base(scope: Scope) -> Result<Class> {

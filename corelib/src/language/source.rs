@@ -1,7 +1,8 @@
 //! Parsing with errors and warnings reported the Ruby way, and running files.
 
 use crate::encoding::{self, Charset};
-use std::cell::Cell;
+use rustc_hash::FxHashSet;
+use std::cell::{Cell, RefCell};
 use std::ffi::OsStr;
 use std::os::unix::ffi::OsStrExt;
 use truby_parser::{Error, LineLoop, Options, Parsed, Role};
@@ -27,8 +28,17 @@ pub struct Text<'a> {
     pub line_loop: Option<LineLoop>,
 }
 
+/// Sources are never freed, so equal ones are shared.
+#[derive(Default)]
+struct Sources(RefCell<FxHashSet<&'static Source>>);
+
 pub fn new(path: String, absolute_path: Option<String>, is_core: bool) -> &'static Source {
-    Box::leak(Box::new(Source { path, absolute_path, is_core }))
+    let (source, mut sources) = (Source { path, absolute_path, is_core }, vm().state::<Sources>().0.borrow_mut());
+    sources.get(&source).copied().unwrap_or_else(|| {
+        let source = &*Box::leak(Box::new(source));
+        sources.insert(source);
+        source
+    })
 }
 
 impl<'a> Text<'a> {

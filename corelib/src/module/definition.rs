@@ -157,7 +157,7 @@ fn define_attributes(cx: Cx, module: Class, names: &[Value], reads: bool, writes
         let reader = reads.then_some((name, Body::Reader(field)));
         for (name, body) in reader.into_iter().chain(writes.then(|| (affixed(b"", name, b"="), Body::Writer(field)))) {
             let method = Method::define(module, name, visibility, body);
-            method.location.set(truby_runtime::frame::caller());
+            method.location.set(method, truby_runtime::frame::caller());
             add(cx, method)?;
             defined.push(name);
         }

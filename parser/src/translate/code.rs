@@ -1,7 +1,7 @@
 //! Whole pieces of code: scripts, evals, and what methods, class bodies and blocks have in common.
 
 use super::{TOO_DEEP, Translator};
-use crate::expr::{Expr, Op, Steps, nil, primitive, sequence};
+use crate::expr::{Expr, Op, Steps, literal, nil, primitive, sequence};
 use crate::scope::{Flavor, ScopeId, Writes};
 use crate::{Role, emit, jumps};
 use ruby_prism::{ConstantList, LambdaNode, Location, Node, ProgramNode};
@@ -95,7 +95,7 @@ impl Translator<'_> {
     }
 
     pub(super) fn finish(&mut self, scope: ScopeId, body: Expr) -> Option<&'static Code> {
-        let code = emit::code(self.options.source, &mut self.scopes, scope, body, 0);
+        let code = emit::code(self.unit, self.options.source, &mut self.scopes, scope, body, 0);
         code.inspect_err(|_| drop(self.fail(TOO_DEEP))).ok()
     }
 
@@ -145,6 +145,6 @@ impl Translator<'_> {
 
     /// `code` as an operand of the primitive that defines or runs it.
     pub(super) fn code_literal(&self, code: Option<&'static Code>) -> Expr {
-        code.map_or_else(nil, |code| self.kept(code.to_value()))
+        code.map_or_else(nil, |code| literal(truby_runtime::Value::from(code)))
     }
 }

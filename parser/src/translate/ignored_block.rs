@@ -9,32 +9,29 @@ use std::cell::RefCell;
 use truby_ast_nodes::Callee;
 use truby_runtime::{Code, Symbol, sym, vm};
 
-/// By name, the methods that have no block parameter, `yield` or `super`. `None` once a method of the name has.
+/// By name, whether all methods so far have had no block parameter, `yield` or `super`.
 #[derive(Default)]
-struct Ignoring(RefCell<FxHashMap<Symbol, Option<Vec<&'static Code>>>>);
+struct Ignoring(RefCell<FxHashMap<Symbol, bool>>);
+
+fn is_ignoring_name(name: Symbol) -> bool {
+    vm().state::<Ignoring>().0.borrow().get(&name) == Some(&true)
+}
 
 /// Whether `code` ignores its block. It says so only once.
 pub fn is_newly_found_ignoring(code: &Code) -> bool {
-    let mut names = vm().state::<Ignoring>().0.borrow_mut();
-    let Some(Some(methods)) = names.get_mut(&code.name) else { return false };
-    methods.extract_if(.., |method| std::ptr::eq(method.outline, code.outline)).count() > 0
+    is_ignoring_name(code.name) && code.ignores_block.take()
 }
 
-pub(super) fn note_method(code: &'static Code, uses_block: bool) {
-    let mut names = vm().state::<Ignoring>().0.borrow_mut();
-    let methods = names.entry(code.name).or_insert(Some(Vec::new()));
-    if uses_block || code.parameters.block || code.name == sym!("initialize") {
-        *methods = None;
-    } else if let Some(methods) = methods {
-        methods.push(code);
-    }
+pub(super) fn note_method(code: &Code, uses_block: bool) {
+    code.ignores_block.set(!uses_block && !code.parameters.block && code.name != sym!("initialize"));
+    *vm().state::<Ignoring>().0.borrow_mut().entry(code.name).or_insert(true) &= code.ignores_block.get();
 }
 
 impl Translator<'_> {
     /// `call`, which passes a block.
     pub(super) fn checking_block_use(&self, mut call: Call) -> Expr {
         let (Callee::Method(name) | Callee::Function(name)) = call.site.callee else { return call.into() };
-        if self.is_core() || !vm().state::<Ignoring>().0.borrow().get(&name).is_some_and(Option::is_some) {
+        if self.is_core() || !is_ignoring_name(name) {
             return call.into();
         }
         let mut steps = Steps::default();

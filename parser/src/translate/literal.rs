@@ -3,11 +3,11 @@
 use super::Translator;
 use crate::expr::{Call, Expr, Op, element, literal, or, primitive, pristine, send};
 use ruby_prism::{Node, NodeList, RangeNode, StringNode, SymbolNode};
-use std::cell::Cell;
+use std::cell::{Cell, RefCell};
 use truby_ast_nodes::Callee;
 use truby_runtime::class::constant::Constant;
 use truby_runtime::frame::LAST_LINE;
-use truby_runtime::{Array, BigInt, Encoding, Str, Symbol, Value, builtin, gc, sym, vm};
+use truby_runtime::{Array, BigInt, Encoding, Foreign, Gc, Str, Symbol, Value, builtin, sym, vm};
 
 const IGNORECASE: i64 = 1;
 const EXTENDED: i64 = 2;
@@ -15,14 +15,29 @@ const MULTILINE: i64 = 4;
 const FIXEDENCODING: i64 = 16;
 const NOENCODING: i64 = 32;
 
+/// The names of [`Translator::deferred`] constants: how many have been made, and those whose code has died.
 #[derive(Default)]
-struct DeferredCount(Cell<usize>);
+struct DeferredNames {
+    count: Cell<usize>,
+    free: RefCell<Vec<Symbol>>,
+}
+
+/// A claim on one of those names.
+struct DeferredName(Symbol);
+
+impl Foreign for DeferredName {}
+
+impl Drop for DeferredName {
+    fn drop(&mut self) {
+        vm().state::<DeferredNames>().free.borrow_mut().push(self.0);
+    }
+}
 
 /// The one frozen String that literals with this content share.
 pub fn interned(bytes: &[u8], encoding: Encoding) -> Str {
     let string = Str::new(bytes, encoding);
     string.freeze();
-    gc::keep(string.interned())
+    string.interned()
 }
 
 fn integer(digits: &ruby_prism::Integer) -> Value {
@@ -32,18 +47,6 @@ fn integer(digits: &ruby_prism::Integer) -> Value {
     }
     let magnitude = digits.iter().rev().fold(BigInt::ZERO, |high, &digit| (high << 32) + digit);
     (if is_negative { -magnitude } else { magnitude }).into()
-}
-
-/// The value of `Primitive.function(*operands)`, computed when it is first needed. It is a constant of `Primitive`
-/// that waits to be autoloaded, so compiled code sees the value itself.
-fn deferred(function: &str, operands: &[Value]) -> Expr {
-    let counter = &vm().state::<DeferredCount>().0;
-    let name = Symbol::internal(&format!("literal{}", counter.replace(counter.get() + 1)));
-    let recipe: Array = [Symbol::new(function).value()].iter().chain(operands).copied().collect();
-    let constant =
-        Constant { value: Value::MISSING, autoload: recipe.into(), private: false, deprecated: false, location: None };
-    builtin::PRIMITIVE.get().put_constant(name, constant);
-    Op::Constant(name, Some(literal(builtin::PRIMITIVE.get()).into())).into()
 }
 
 /// The options of a regular expression, and the name of the encoding that it asks for.
@@ -67,14 +70,14 @@ macro_rules! regexp_flags {
 impl Translator<'_> {
     pub(super) fn literal(&mut self, node: &Node) -> Option<Expr> {
         Some(by_kind!(match node {
-            as_integer_node(node) => self.kept(integer(&node.value())),
+            as_integer_node(node) => literal(integer(&node.value())),
             as_symbol_node(node) => literal(self.symbol_literal(&node)),
             as_string_node(node) => match self.string_encoding(&node) {
                 encoding if node.is_frozen() || node.is_mutable() || self.is_core() =>
                     self.string(node.unescaped(), encoding, node.is_frozen()),
                 encoding => chilled(interned(node.unescaped(), encoding)),
             },
-            as_float_node(node) => self.kept(node.value().into()),
+            as_float_node(node) => literal(node.value()),
             as_array_node(node) => self.array(&node.elements()),
             as_hash_node(node) | as_keyword_hash_node(node) => self.hash(&node.elements()),
             as_interpolated_string_node(node) => match self.parts(&node.parts(), None) {
@@ -98,14 +101,15 @@ impl Translator<'_> {
             }
             as_match_write_node(node) => self.match_and_assign(&node),
             as_range_node(node) => self.range(&node),
-            as_rational_node(node) => deferred("rational", &[integer(&node.numerator()), integer(&node.denominator())]),
+            as_rational_node(node) =>
+                self.deferred("rational", &[integer(&node.numerator()), integer(&node.denominator())]),
             as_imaginary_node(node) => {
                 let part = node.numeric();
                 by_kind!(match part {
-                    as_integer_node(part) => deferred("complex", &[Value::fixnum(0), integer(&part.value())]),
-                    as_float_node(part) => deferred("complex", &[Value::fixnum(0), part.value().into()]),
+                    as_integer_node(part) => self.deferred("complex", &[Value::fixnum(0), integer(&part.value())]),
+                    as_float_node(part) => self.deferred("complex", &[Value::fixnum(0), part.value().into()]),
                     as_rational_node(part) =>
-                        deferred("imaginary_rational", &[integer(&part.numerator()), integer(&part.denominator())]),
+                        self.deferred("imaginary_rational", &[integer(&part.numerator()), integer(&part.denominator())]),
                     _ => return None,
                 })
             }
@@ -117,13 +121,28 @@ impl Translator<'_> {
         }))
     }
 
-    pub(super) fn kept(&self, value: Value) -> Expr {
-        literal(if value.is_pointer() { gc::keep(value) } else { value })
+    /// The value of `Primitive.function(*operands)`, computed when it is first needed. It is a constant of `Primitive`
+    /// that waits to be autoloaded, so compiled code sees the value itself.
+    fn deferred(&self, function: &str, operands: &[Value]) -> Expr {
+        let DeferredNames { count, free } = vm().state();
+        let fresh = || Symbol::internal(&format!("literal{}", count.replace(count.get() + 1)));
+        let name = free.borrow_mut().pop().unwrap_or_else(fresh);
+        self.unit.keep(Gc::new(builtin::INTERNAL, DeferredName(name)));
+        let recipe: Array = [Symbol::new(function).value()].iter().chain(operands).copied().collect();
+        let constant = Constant {
+            value: Value::MISSING,
+            autoload: recipe.into(),
+            private: false,
+            deprecated: false,
+            location: None,
+        };
+        builtin::PRIMITIVE.get().put_constant(name, constant);
+        Op::Constant(name, Some(literal(builtin::PRIMITIVE.get()).into())).into()
     }
 
     /// Evaluates `value`, which is truthy, only the first time.
     pub(super) fn once(&self, value: Expr) -> Expr {
-        let cell = self.kept(Array::from_slice(&[Value::NIL]).into());
+        let cell = literal(Array::from_slice(&[Value::NIL]));
         or(element(cell.clone(), 0), pristine(cell, "[]=", vec![literal(0i64), value]))
     }
 
@@ -203,7 +222,7 @@ impl Translator<'_> {
 
     fn regexp(&self, source: &[u8], (options, encoding): (i64, Option<&str>)) -> Expr {
         let source = interned(source, self.named_encoding(encoding).unwrap_or(self.encoding));
-        deferred("static_regexp", &[source.into(), options.into()])
+        self.deferred("static_regexp", &[source.into(), options.into()])
     }
 
     fn dynamic_regexp(&mut self, parts: &NodeList, (options, encoding): (i64, Option<&str>), is_once: bool) -> Expr {
@@ -226,7 +245,7 @@ impl Translator<'_> {
         range.init_field(sym!("%begin"), first);
         range.init_field(sym!("%end"), last);
         range.init_field(sym!("%exclude_end"), node.is_exclude_end());
-        self.kept(range.freeze())
+        literal(range.freeze())
     }
 }
 
@@ -257,7 +276,7 @@ impl From<Parts> for Expr {
 
 /// A literal in a file that says nothing about freezing.
 fn chilled(content: truby_runtime::Str) -> Expr {
-    let template = truby_runtime::gc::keep(content.duplicate().chill());
+    let template = content.duplicate().chill();
     template.freeze();
     Op::String(template).into()
 }

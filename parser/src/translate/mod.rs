@@ -32,12 +32,14 @@ use crate::expr::{Expr, Label, and, literal, nil, or, sequence};
 use crate::scope::{Flavor, Scope, ScopeId, Scopes};
 use crate::{DEEPEST, Options, Warning};
 use ruby_prism::{ConstantId, Node, StatementsNode};
+use truby_ast_nodes::Unit;
 use truby_runtime::code::CodeKind;
 use truby_runtime::{Encoding, Symbol, env, sym};
 
 pub struct Translator<'a> {
     options: &'a Options<'a>,
     encoding: Encoding,
+    unit: &'static Unit,
     scopes: Scopes,
     current: ScopeId,
     labels: u32,
@@ -49,15 +51,18 @@ pub struct Translator<'a> {
     pub warnings: Vec<Warning>,
 }
 
+const BYTES_PER_NODE: usize = 6;
 const TOO_DEEP: &str = "nesting too deep";
 
 impl<'a> Translator<'a> {
-    pub fn new(options: &'a Options<'a>, encoding: Encoding) -> Translator<'a> {
+    /// A translator for a text of `length` bytes.
+    pub fn new(options: &'a Options<'a>, encoding: Encoding, length: usize) -> Translator<'a> {
         let mut scopes = Scopes::default();
         let current = scopes.add(CodeKind::Script, Flavor::Running, None, sym!("<main>"));
         Translator {
             options,
             encoding,
+            unit: Unit::create((length / BYTES_PER_NODE).clamp(4, 256)),
             scopes,
             current,
             labels: 0,

@@ -5,7 +5,7 @@ use crate::assumption::Renewable;
 use crate::code::LazyCode;
 use crate::gc::Tracer;
 use crate::primitive::Primitive;
-use crate::{Class, Code, Foreign, Gc, Proc, Symbol, builtin};
+use crate::{Class, Code, Field, Foreign, Gc, Proc, Symbol, builtin};
 use std::cell::Cell;
 
 pub type Method = Gc<MethodData>;
@@ -20,7 +20,7 @@ pub enum Visibility {
 #[derive(Clone, Copy)]
 pub enum Body {
     Ruby(&'static Code),
-    /// A method of the core library that has perhaps not been translated yet.
+    /// A method of the core library that has perhaps not been translated yet. Its code is never collected.
     Lazy(&'static LazyCode),
     Primitive(&'static Primitive),
     /// Reads the field of this name.
@@ -48,7 +48,7 @@ pub struct MethodData {
     /// The index of the intrinsic that stands in for the body where it can.
     pub intrinsic: Cell<Option<u16>>,
     /// For an attribute: the code and line that defined it.
-    pub location: Cell<Option<(&'static Code, i32)>>,
+    pub location: Field<Option<(&'static Code, i32)>>,
     /// Holds while this entry lives.
     pub alive: Renewable,
 }
@@ -57,8 +57,11 @@ impl Foreign for MethodData {
     fn trace(&self, tracer: &mut Tracer) {
         tracer.mark(self.owner);
         tracer.mark(self.origin);
-        if let Body::Block(block) = self.body {
-            tracer.mark(block);
+        tracer.mark(self.location.get().map(|(code, _)| code));
+        match self.body {
+            Body::Ruby(code) => tracer.mark(code),
+            Body::Block(block) => tracer.mark(block),
+            _ => {}
         }
     }
 }
@@ -86,9 +89,9 @@ impl Method {
 
     pub fn define(owner: Class, name: Symbol, visibility: Visibility, body: Body) -> Method {
         if let Body::Ruby(code) = body
-            && code.owner.get().is_none()
+            && code.owner().is_none()
         {
-            code.owner.set(Some(crate::gc::keep(owner)));
+            code.set_owner(Some(owner));
         }
         let (intrinsic, location, alive) = Default::default();
         let data = MethodData {
@@ -108,7 +111,7 @@ impl Method {
 
     /// A new entry like this one, after `change`.
     pub fn changed(self, change: impl FnOnce(&mut MethodData)) -> Method {
-        let (intrinsic, location) = (self.intrinsic.clone(), self.location.clone());
+        let (intrinsic, location) = (self.intrinsic.clone(), Field::new(self.location.get()));
         let mut data = MethodData { intrinsic, location, alive: Renewable::default(), ..*self };
         change(&mut data);
         Gc::new(builtin::INTERNAL, data)

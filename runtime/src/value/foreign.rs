@@ -14,6 +14,9 @@ use std::ops::{Deref, DerefMut};
 
 /// A type that can live on the heap. Its `Drop` runs after a collection, and must not touch other heap values.
 pub trait Foreign: 'static {
+    /// Whether it must outlast the `Drop` of the other values that die with it.
+    const DROPS_LAST: bool = false;
+
     /// Reports every Ruby value that this holds.
     fn trace(&self, _tracer: &mut Tracer) {}
 }
@@ -22,6 +25,7 @@ pub(crate) struct Operations {
     type_id: TypeId,
     pub trace: fn(Value, &mut Tracer),
     pub drop: unsafe fn(Value),
+    pub drops_last: bool,
 }
 
 /// The word at which the Rust value starts, after the header and its [`Operations`].
@@ -60,6 +64,7 @@ impl<T: Foreign> Gc<T> {
         trace: |value, tracer| Gc::<T>(value, PhantomData).trace(tracer),
         // SAFETY: the collector calls this once, for a dead value of this type.
         drop: |value| unsafe { value.word::<T>(PAYLOAD).drop_in_place() },
+        drops_last: T::DROPS_LAST,
     };
 
     pub fn new(class: impl Into<ClassId>, payload: T) -> Gc<T> {
@@ -87,14 +92,28 @@ impl<T: Foreign> Gc<T> {
     pub fn value(self) -> Value {
         self.0
     }
+
+    /// The Rust value. Like the handle, the reference keeps it alive only from a stack.
+    #[inline(always)]
+    pub fn payload(self) -> &'static T {
+        // SAFETY: a `Gc<T>` is only made for a cell that holds a `T`, and a pointer into the cell keeps it alive.
+        unsafe { &*self.0.word::<T>(PAYLOAD) }
+    }
+
+    /// # Safety
+    /// `payload` is that of a `Gc`.
+    #[inline(always)]
+    pub unsafe fn around(payload: &T) -> Gc<T> {
+        // SAFETY: the caller vouches that a cell starts there.
+        Gc(unsafe { Value::from_bits((std::ptr::from_ref(payload) as usize - PAYLOAD * 8) as u64) }, PhantomData)
+    }
 }
 
-impl<T> Deref for Gc<T> {
+impl<T: Foreign> Deref for Gc<T> {
     type Target = T;
     #[inline(always)]
     fn deref(&self) -> &T {
-        // SAFETY: a `Gc<T>` is only made for a cell that holds a `T`, and a pointer into the cell keeps it alive.
-        unsafe { &*self.0.word::<T>(PAYLOAD) }
+        self.payload()
     }
 }
 

@@ -42,19 +42,25 @@ pub fn elements<M: Machine>(m: &mut M, array: M::Val, length: usize) -> Values<M
     (0..length).map(element).collect()
 }
 
+/// The entry for a key of [`Probe::Proc`], given the action for its code and whether that is a lambda.
+pub(super) fn entry<E>(key: u64, action: impl FnOnce(&'static Code, bool) -> E) -> Entry<E> {
+    // SAFETY: the key comes from a Proc.
+    let (code, is_lambda) = unsafe { Proc::decode(key as i64) };
+    Entry::new(key, code.alive.get(), action(code, is_lambda))
+}
+
 impl BlockCall {
     /// Calls the Proc that is the receiver of `actuals`. With `instance`, that is its `self`, as in `instance_exec`.
     pub fn call<M: Machine>(&'static self, m: &mut M, instance: Option<M::Val>, actuals: Actuals<M::Val>) -> Out<M> {
-        let make = |key: u64| {
-            // SAFETY: the key comes from a Proc.
-            let (code, is_lambda) = unsafe { Proc::decode(key as i64) };
+        let target = |code: &'static Code, is_lambda: bool| {
             let binding = if !is_lambda && binder::spreads(&code.parameters, actuals.layout()) {
                 Binding::ByClass(Cache::default())
             } else {
                 Plan::new(&code.parameters, is_lambda, actuals.layout()).map_or(Binding::Generic, Binding::Plan)
             };
-            Entry::lasting(key, BlockTarget { code, is_lambda, binding })
+            BlockTarget { code, is_lambda, binding }
         };
+        let make = |key| entry(key, target);
         let hit = |m: &mut M, target: &'static BlockTarget| target.call(m, &target.binding, instance, actuals);
         m.select(&self.0, MOST_BLOCKS, Probe::Proc(actuals.receiver), make, hit, |m| call_generic(m, instance, actuals))
     }

@@ -9,7 +9,7 @@ pub mod special;
 pub mod target;
 
 use super::{Values, eval_all};
-use crate::cache::{Cache, Entry};
+use crate::cache::{Cache, Entry, Link};
 use crate::machine::{Machine, Out, Probe};
 use crate::node::{BranchProfile, Call, Callee, Site};
 use block::BlockCall;
@@ -49,7 +49,7 @@ impl<V> Actuals<'_, V> {
 pub struct Caches {
     pub dispatch: Dispatch,
     /// The entry that the interpreter's present action for the node was chosen for.
-    pub linked: std::cell::Cell<Option<&'static Entry<target::Target>>>,
+    pub linked: Link<target::Target>,
     rarer: OnceCell<Box<Rarer>>,
 }
 

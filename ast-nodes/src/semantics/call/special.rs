@@ -2,7 +2,7 @@
 //! Each gets caches of its own at every site, and so inlines like an ordinary call.
 
 use super::Actuals;
-use super::block::BlockCall;
+use super::block::{self, BlockCall};
 use super::generic::{self, How};
 use super::target::{Context, Dispatch, Request, Target};
 use crate::cache::{Cache, Entry};
@@ -17,7 +17,7 @@ use truby_runtime::env::PROC_ENV;
 use truby_runtime::shape::Shape;
 use truby_runtime::value::FROZEN;
 use truby_runtime::value::object::object_header;
-use truby_runtime::{Class, Code, Method, Proc, Symbol, Value, Visibility, sym};
+use truby_runtime::{Class, Code, Method, Symbol, Value, Visibility, sym};
 
 const FEW: usize = 4;
 /// `send` and `Method#call` are how programs write jump tables.
@@ -185,8 +185,8 @@ impl Special {
     pub fn cached_answer(&self, receiver: Value, argument: Value) -> Option<bool> {
         let Action::IsA { ref modules, module_is_receiver } = self.action else { return None };
         let (module, object) = if module_is_receiver { (receiver, argument) } else { (argument, receiver) };
-        let (_, answers) = modules.choose(module.bits())?.as_ref()?;
-        answers.choose(object.class_key().into()).copied()
+        let (_, answers) = modules.choose(module.bits())?.action.as_ref()?;
+        answers.choose(object.class_key().into()).map(|entry| entry.action)
     }
 
     pub fn call<M: Machine>(&'static self, m: &mut M, actuals: Actuals<M::Val>) -> Out<M> {
@@ -240,7 +240,7 @@ impl Special {
                 })
             }
             Action::IsLambda(ref blocks) => {
-                let make = |key| Entry::lasting(key, key & 1 == 1);
+                let make = |key| block::entry(key, |_, is_lambda| is_lambda);
                 m.select(blocks, FEW, Probe::Proc(receiver), make, |m, &answer| m.give_constant(answer), fallback)
             }
             Action::CallMethod(ref methods) => {
@@ -341,9 +341,7 @@ fn plain_instance(key: u64) -> Entry<Option<(u64, usize, Dispatch)>> {
 }
 
 fn written_for_lambda(key: u64) -> Entry<Option<&'static Code>> {
-    // SAFETY: the key comes from a Proc.
-    let (code, is_lambda) = unsafe { Proc::decode(key as i64) };
-    Entry::lasting(key, (code.follows_lambda && !is_lambda).then_some(code))
+    block::entry(key, |code, is_lambda| (code.follows_lambda && !is_lambda).then_some(code))
 }
 
 fn sendable(key: u64, is_public: bool, class: ClassId) -> Entry<Option<(Request, Dispatch)>> {

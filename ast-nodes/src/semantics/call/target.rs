@@ -11,11 +11,12 @@ use crate::node::Callee;
 use crate::semantics::field::FieldAccess;
 use crate::unit;
 use std::cell::Cell;
+use std::rc::Rc;
 use truby_runtime::call::Missing;
 use truby_runtime::class::lookup::{self, Lookup};
 use truby_runtime::class::{ClassId, refinement};
 use truby_runtime::primitive::Primitive;
-use truby_runtime::{Body, Code, Method, Proc, Symbol, Visibility, sym};
+use truby_runtime::{Body, Code, Method, Proc, Symbol, Value, Visibility, sym};
 
 const MOST_CLASSES: usize = 12;
 /// The core's methods call each other about this deep on the way from a program's call to its block.
@@ -72,6 +73,8 @@ pub struct CodeTarget {
     pub method: Method,
     pub plan: Plan,
     calls_before_split: Cell<u8>,
+    /// Keeps the site's own copy alive.
+    held: Cell<Option<Rc<[Value]>>>,
 }
 
 impl CodeTarget {
@@ -86,6 +89,7 @@ impl CodeTarget {
         self.calls_before_split.update(|calls| if has_no_block { calls - 1 } else { 0 });
         if self.is_settled() {
             self.code.update(|shared| unit::split(shared, caller));
+            self.held.set(Some(caller.hold([self.code.get().into()])));
         }
     }
 }
@@ -171,7 +175,13 @@ impl Target {
                     && caller.split_depth < DEEPEST_SPLIT
                     && !std::ptr::eq(shared.outline, caller.outline);
                 let calls_before_split = Cell::new(if splits { CALLS_BEFORE_SPLIT } else { 0 });
-                Target::Code(CodeTarget { code: Cell::new(shared), method, plan, calls_before_split })
+                Target::Code(CodeTarget {
+                    code: Cell::new(shared),
+                    method,
+                    plan,
+                    calls_before_split,
+                    held: Cell::new(None),
+                })
             }
         })
     }
