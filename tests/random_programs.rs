@@ -19,7 +19,8 @@ use truby_specs::random;
 
 const TRUBY: &str = env!("CARGO_BIN_EXE_truby");
 const INTERPRETER: &str = "--jit=off";
-const COMPILING: [&str; 2] = ["--jit=eager", "--stress=deopt"];
+/// The last has the default mode's policy: code stays after a few exits, and hosts are compiled before their parts.
+const COMPILING: [&str; 3] = ["--jit=eager", "--stress=deopt", "--jit=sync --jit-threshold=4"];
 const DEFAULT_SEEDS: &str = "0..300";
 const PROGRAMS_PER_PROCESS: u64 = 20;
 const LIMITS: Limits = Limits { time: Duration::from_secs(300), memory: Some(2 << 30) };
@@ -38,22 +39,23 @@ fn main() -> Result<ExitCode> {
     Ok(libtest_mimic::run(&Arguments::from_args(), trials.collect()).exit_code())
 }
 
-fn run(ruby: impl AsRef<OsStr>, flag: &str, script: &Path) -> Result<Finished> {
-    process::run(process::ruby_command(ruby).env_remove("TRUBYOPT").arg(flag).arg(script), LIMITS)
+fn run(ruby: impl AsRef<OsStr>, flags: &str, script: &Path) -> Result<Finished> {
+    process::run(process::ruby_command(ruby).env_remove("TRUBYOPT").args(flags.split(' ')).arg(script), LIMITS)
 }
 
 /// Leaves the script behind if the modes disagree on it. The first word of the line that differs is the seed.
 fn check(seeds: Range<u64>, mode: &str) -> Result<()> {
-    let script = Path::new(env!("CARGO_TARGET_TMPDIR")).join(format!("random_{}_{}{mode}.rb", seeds.start, seeds.end));
+    let name = format!("random_{}_{}{}.rb", seeds.start, seeds.end, mode.replace(' ', ""));
+    let script = Path::new(env!("CARGO_TARGET_TMPDIR")).join(name);
     fs::write(&script, random::script(seeds))?;
     let (reference, interpreter) = match env::var_os("TRUBY_RANDOM_REFERENCE") {
         Some(ruby) => (run(ruby, "-W0", &script)?, Some(INTERPRETER)),
         None => (run(TRUBY, INTERPRETER, &script)?, None),
     };
     ensure!(reference.ending.is_success(), "the reference run of {}: {}", script.display(), reference.describe());
-    for flag in interpreter.into_iter().chain([mode]) {
-        let finished = run(TRUBY, flag, &script)?;
-        finished.check_output(&reference.stdout).with_context(|| format!("truby {flag} {}", script.display()))?;
+    for flags in interpreter.into_iter().chain([mode]) {
+        let finished = run(TRUBY, flags, &script)?;
+        finished.check_output(&reference.stdout).with_context(|| format!("truby {flags} {}", script.display()))?;
     }
     Ok(fs::remove_file(script)?)
 }
