@@ -1,6 +1,6 @@
 require "digest"
 
-# The digests, HMAC, key derivation and random bytes of OpenSSL. Whatever else a program names raises.
+# The digests, HMAC, AES, key derivation and random bytes of OpenSSL. Whatever else a program names raises.
 module OpenSSL
   # The version of CRuby's library whose interface this is.
   VERSION = "4.0.2".freeze
@@ -12,9 +12,9 @@ module OpenSSL
 
   module Primitive::MissingOpenSSL
     def const_missing(constant)
-      return super unless equal?(SSL) || %i[ASN1 BN Cipher Config OCSP PKCS12 PKCS7 PKey X509].include?(constant)
+      return super unless equal?(SSL) || %i[ASN1 BN Config OCSP PKCS12 PKCS7 PKey X509].include?(constant)
 
-      raise NotImplementedError, "#{name}::#{constant} is missing: truby does not have TLS, ciphers or certificates"
+      raise NotImplementedError, "#{name}::#{constant} is missing: truby does not have TLS, public keys or certificates"
     end
   end
   extend Primitive::MissingOpenSSL
@@ -161,3 +161,5 @@ module OpenSSL
     module_function :random_bytes, :pseudo_bytes
   end
 end
+
+require "openssl/cipher"

@@ -1,6 +1,7 @@
 //! What CRuby ships as C extensions. `require "name"` runs `lib/name.rb`, which is embedded here and keeps to the
 //! conventions of the core's Ruby.
 
+mod cipher;
 mod digest;
 mod escape;
 mod json;
