@@ -279,23 +279,31 @@ fn only_the_code_that_used_a_name_is_thrown_away() {
     assert_eq!(truby(&["-W0", "--jit=sync", "--jit-only=Object#of_", "-e", program]).stdout, "[3, false]\n[2, true]\n");
 }
 
-/// Runs `change` and a hot loop 10,000 times, and compares the second half with the first.
+/// Runs `change` and a hot loop 10,000 times, and compares the second half with the first. The longer loop is enough to
+/// make each new method hot by itself.
 #[track_caller]
 fn check_settles(change: &str) {
+    for mode in ["--jit=sync", "--jit=on"] {
+        [40, 1200].into_iter().for_each(|calls| check_settles_with(change, mode, calls));
+    }
+}
+
+#[track_caller]
+fn check_settles_with(change: &str, mode: &str, calls: u32) {
     let program = format!(
         "class Target; def value(x) = x; end
-        def work(object) = (total = 0; 40.times {{ total += object.value(it) }}; total)
+        def work(object) = (total = 0; {calls}.times {{ total += object.value(it) }}; total)
         depth, object, marks = caller.size, Target.new, []
         10_000.times do |round|
           {change}
-          raise 'wrong' unless work(object) == 780 + 40 * round
+          raise 'wrong' unless work(object) == (0...{calls}).sum + {calls} * round
           marks << [Truby.counters, caller.size] if round == 4_999 || round == 9_999
         end
         (first, first_depth), (last, last_depth) = marks
         compiled = [first, last].map {{ it[:compiled_methods] + it[:compiled_loops] }}
         p compiled[0] > 0, compiled[1] - compiled[0] <= 10, last[:code_bytes] <= first[:code_bytes] + 8192, first_depth == last_depth"
     );
-    assert_eq!(truby(&["-W0", "--jit=sync", "-e", &program]).stdout, "true\n".repeat(4));
+    assert_eq!(truby(&["-W0", mode, "-e", &program]).stdout, "true\n".repeat(4), "{mode}, {calls} calls");
 }
 
 #[test]

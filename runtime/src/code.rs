@@ -135,6 +135,10 @@ pub struct Code {
     pub host: Option<&'static Code>,
     pub host_line: Cell<i32>,
     pub(crate) use_as_method: Renewable,
+    /// How many more bodies of this method have lost their machine code before it paid off than after: up to the one that
+    /// this replaced, and up to this one.
+    pub wasted_before: Cell<u8>,
+    pub wasted: Cell<u8>,
     /// Holds until the code is collected.
     pub alive: Renewable,
     pub node_count: Cell<u32>,
@@ -199,6 +203,8 @@ impl Code {
             host,
             host_line: Cell::new(0),
             use_as_method: Renewable::default(),
+            wasted_before: Cell::new(0),
+            wasted: Cell::new(0),
             alive: Renewable::default(),
             node_count: Cell::new(0),
             sets_special_variables: Cell::new(false),
@@ -245,10 +251,14 @@ impl Code {
         self.parameter_slots as usize == count && self.parameters.required == count && !self.parameters.trailing_comma
     }
 
-    /// Holds until the method that this code is part of, or was copied for, is replaced.
+    /// The method or script that this code is part of, or was copied for.
+    pub fn outermost(&self) -> &Code {
+        std::iter::successors(Some(self), |code| code.parent.get().or(code.host)).last().unwrap_or(self)
+    }
+
+    /// Holds until the [outermost](Code::outermost) method is replaced.
     pub fn in_use(&self) -> crate::Assumption {
-        let outermost = std::iter::successors(Some(self), |code| code.parent.get().or(code.host)).last();
-        outermost.unwrap_or(self).use_as_method.get()
+        self.outermost().use_as_method.get()
     }
 
     /// This code and the code around it, from the inside out.

@@ -164,7 +164,7 @@ impl Jit {
         report::installed(self.options(), description.root, address, &code);
         let exits_left = Cell::new(policy::exits_allowed(code.code.len(), self.options()));
         let (addresses, frame_size) = (address..address + code.code.len(), code.frame_size as usize);
-        let pays_off = Instant::now() + finished.time * policy::PAYOFF;
+        let pays_off = Instant::now() + policy::payoff(finished.time);
         registry().install(Installed { description, addresses, frame_size, sites: code.sites, pays_off, exits_left });
     }
 }

@@ -1,6 +1,7 @@
 //! When to compile, and when to compile again.
 
 use crate::options::{JitMode, JitOptions};
+use std::time::Duration;
 use truby_runtime::backtrace::Subject;
 use truby_runtime::code::Tier;
 use truby_runtime::{Code, frame};
@@ -17,8 +18,14 @@ const HOSTED_DELAY: u32 = 8;
 /// A root is compiled again this often before each further time waits twice as long as the last.
 const FREE_RECOMPILATIONS: u32 = 4;
 
-/// Code has paid off once it has lived this many times as long as generating it took.
-pub const PAYOFF: u32 = 4;
+/// How long code must live to have paid off, given how long generating it took.
+pub fn payoff(generation: Duration) -> Duration {
+    (generation * 4).max(Duration::from_millis(20))
+}
+
+fn backed_off(wait: u32, failures: u32) -> u32 {
+    wait.saturating_mul(1 << failures.saturating_sub(FREE_RECOMPILATIONS).min(31))
+}
 
 fn threshold(options: &JitOptions) -> u32 {
     options.threshold.unwrap_or(if options.mode() == JitMode::Eager { EAGER_THRESHOLD } else { THRESHOLD }).max(1)
@@ -29,7 +36,8 @@ pub fn is_hot(root: Root, options: &JitOptions) -> bool {
     let (tier, threshold) = (root.tier(), threshold(options));
     if tier.due.get() == 0 {
         // A loop goes before the block that it yields to, which it will inline.
-        tier.due.set(if let Root::Loop(..) = root { threshold.div_ceil(4) * 3 } else { threshold });
+        let wait = if let Root::Loop(..) = root { threshold.div_ceil(4) * 3 } else { threshold };
+        tier.due.set(backed_off(wait, root.code().outermost().wasted_before.get().into()));
         return false;
     }
     let patience = threshold.saturating_mul(HOSTED_DELAY);
@@ -92,9 +100,10 @@ pub fn rewarm(root: Root, has_paid_off: bool, options: &JitOptions) {
     // The modes that compile in the foreground are for repeatable runs, so they ignore the clock.
     let is_free = has_paid_off && options.mode() == JitMode::On;
     tier.compilations.update(|count| if is_free { count.max(1) } else { count + 1 });
-    let doublings = tier.compilations.get().saturating_sub(FREE_RECOMPILATIONS).min(31);
     tier.heat.set(0);
-    tier.due.set(threshold(options).div_ceil(4).saturating_mul(1 << doublings));
+    tier.due.set(backed_off(threshold(options).div_ceil(4), tier.compilations.get()));
+    let method = root.code().outermost();
+    method.wasted.set(method.wasted_before.get().saturating_add_signed(if is_free { -1 } else { 1 }));
 }
 
 /// How many exits cost about as much as compiling this many bytes again.

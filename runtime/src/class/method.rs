@@ -167,7 +167,12 @@ impl Class {
 
     pub fn add_method(self, method: Method) {
         let replaced = self.methods.write(self).insert(method.name, method);
-        replaced.filter(|old| !old.has_body_of(method)).into_iter().for_each(Method::retire);
+        if let Some(old) = replaced.filter(|old| !old.has_body_of(method)) {
+            old.retire();
+            if let (Body::Ruby(old), Body::Ruby(new)) = (old.body, method.body) {
+                [&new.wasted_before, &new.wasted].into_iter().for_each(|count| count.set(old.wasted.get()));
+            }
+        }
         lookup::method_changed(self, method.name, if replaced.is_some() { "redefined" } else { "defined" });
     }
 
