@@ -15,6 +15,17 @@ Sweep.cases "Range", {
   "cover?" => "(1.0..x).cover?(50)",
   "bsearch" => "(0..1024).bsearch { |k| k * k >= i }",
   "of strings" => '("a".."z").to_a[i & 15]',
+  "each_slice" => "(0...n).each_slice(3).to_a",
+  "step.to_a" => "(i..i + n).step(2).to_a",
+  "step.map" => "0.step(n, 2).map { |k| k + i }",
+  "sum with a block" => "(1..n).sum { |k| k * i }",
+  "all?" => "(1..n).all? { |k| k != i }",
+  "to_h" => "(1..n).to_h { |k| [k, i] }",
+  "inject(:*)" => "(1..n).inject(:*)",
+  "minmax" => "(1..i + 1).minmax",
+  "include? of strings" => '("a".."z").include?(word[0])',
+  "splat" => "[*i..i + n]",
+  "rand" => "rand(1..i + 1) > 0",
 }
 
 Sweep.cases "Enumerable", {
@@ -41,6 +52,14 @@ Sweep.cases "Enumerable", {
   "chunk_while" => "list.chunk_while { |a, b| a < b }.to_a",
   "slice_when" => "list.slice_when { |a, b| a + i < b }.to_a",
   "cycle" => "list.cycle.first(9)",
+  "sort" => "list.sort",
+  "count" => "list.count",
+  "minmax" => "list.minmax",
+  "group_by" => "list.group_by { |v| (v + i) & 7 }",
+  "flat_map" => "list.flat_map { |v| [v, i] }",
+  "each_with_object" => "list.each_with_object([]) { |v, a| a << v + i }",
+  "slice_before" => "list.slice_before { |v| v > i }.to_a",
+  "lazy" => "list.lazy.flat_map { |v| [v, i] }.reject(&:odd?).uniq.to_a",
 }
 
 Sweep.cases "Enumerator", {
@@ -51,6 +70,11 @@ Sweep.cases "Enumerator", {
   "with_object" => "ints.each.with_object([i]) { |v, a| a << v }",
   "produce" => "Enumerator.produce(i) { |v| v + 3 }.take(n)",
   "lazy" => "(i..).lazy.map { |v| v * 3 }.select(&:even?).first(n)",
+  "size" => "ints.each_slice(2).size",
+  "chain" => "(ints.each + others).to_a",
+  "product" => "Enumerator.product(ints, [i, 1]).to_a",
+  "select.with_index" => "ints.select.with_index { |_, k| k > i }",
+  "lazy zip" => "ints.lazy.zip(others).take(n).to_a",
 }
 
 Sweep.cases "Fiber", {
@@ -62,4 +86,5 @@ Sweep.cases "Thread", {
   "local" => "Thread.current[:depth] = i; Thread.current[:depth]",
   "Mutex" => "(@lock ||= Mutex.new).synchronize { i + 1 }",
   "Queue" => "q = (@queue ||= Queue.new); q << i; q.pop",
+  "new" => "Thread.new { i + 1 }.value",
 }

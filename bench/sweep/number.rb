@@ -35,6 +35,21 @@ Sweep.cases "Integer", {
   "big /" => "((1 << n * 16) + i) / 1_000_003 & 0xffff",
   "big to_s" => "((1 << n * 16) + i).to_s",
   "rand" => "rand(i + 1) <= i",
+  "to_s(16)" => "(i * 7919).to_s(16)",
+  "pred and succ" => "i.pred * i.succ",
+  "remainder" => "i.remainder(7)",
+  "coerce" => "i.coerce(2.5)",
+  "chr of unicode" => "(i + 0x400).chr(Encoding::UTF_8)",
+  "hash" => "i.hash == 0",
+  "big pow" => "(i + 2).pow(65_537, (1 << n * 2) + 1)",
+  "big **" => "((i + 2)**n).bit_length",
+  "big gcd" => "(3**n + i).gcd(5**n)",
+  "big digits" => "(3**n + i).digits.size",
+  "big to_f" => "(3**n + i).to_f",
+  "big sqrt" => "Integer.sqrt(3**n + i)",
+  "big to_i" => '("7" * n).to_i + i',
+  "128-bit" => "(i + (1 << 62)) * 6_364_136_223_846_793_005 % (2**61 - 1)",
+  "xorshift" => "s = i + 0x9e3779b97f4a7c15; s ^= (s << 13) & 0xffffffffffffffff; s ^ s >> 7",
 }
 
 Sweep.cases "Float", {
@@ -58,6 +73,13 @@ Sweep.cases "Float", {
   "Math.log" => "Math.log(x) + Math.exp(-x)",
   "Math.hypot" => "Math.hypot(x, i) + Math.atan2(x, i)",
   "rand" => "rand < x + 1",
+  "round(half:)" => "x.round(half: :even)",
+  "to_r" => "x.to_r",
+  "rationalize" => "x.rationalize(0.01)",
+  "Math.log2" => "Math.log2(x) + Math.log10(x) + Math.log(x, 3)",
+  "Math.tanh" => "Math.tanh(x) + Math.cbrt(x)",
+  "finite?" => "x.finite? && !x.infinite?",
+  "Random" => "Random.new(i).rand(100)",
 }
 
 Sweep.cases "Rational", {
@@ -66,6 +88,10 @@ Sweep.cases "Rational", {
   "comparison" => "Rational(i, 7) < 50",
   "round" => "Rational(i, 7).round",
   "to_f" => "Rational(i, 7).to_f",
+  "sum" => "(1..n).sum { |k| Rational(i, k) }",
+  "**" => "Rational(i, 7)**3",
+  "round(digits)" => "Rational(i, 7).round(2)",
+  "to_s" => "Rational(i, 7).to_s",
 }
 
 Sweep.cases "Complex", {
@@ -81,6 +107,20 @@ Sweep.cases "Time", {
   "arithmetic" => "(EPOCH + i) - EPOCH",
   "comparison" => "EPOCH + i > EPOCH",
   "strftime" => '(EPOCH + i).strftime("%Y-%m-%d %H:%M:%S")',
+  "new" => 'Time.new(2020, 1 + i % 12, 5, 6, 7, 8, "+02:00").to_i',
+  "new from text" => 'Time.new("2020-03-04 05:06:07 +02:00").to_i + i',
+  "local" => "Time.local(2020, 1 + i % 12, 5).yday",
+  "now and fields" => "t = Time.now; t.hour + t.min > -i - 1",
+  "elapsed" => "Time.now - EPOCH > i",
+  "+ a float" => "(EPOCH + x).usec",
+  "to_f" => "(EPOCH + i).to_f",
+  "to_s" => "(EPOCH + i).to_s",
+  "inspect" => "(EPOCH + i).inspect",
+  "iso8601" => "(EPOCH + i).iso8601",
+  "getlocal" => '(EPOCH + i).getlocal("+05:30").hour',
+  "round" => "(EPOCH + x).round.sec",
+  "sort" => "ints.map { |v| EPOCH + v }.sort[1].to_i",
+  "as a hash key" => "{ EPOCH + i => 1 }[EPOCH]",
 }, <<~'RUBY'
   EPOCH = Time.utc(2020, 1, 1)
 RUBY

@@ -40,6 +40,26 @@ Sweep.cases "Object", {
   "Class.new" => "Class.new(Point).new(i, 2).x",
   "eval" => 'eval("i + 1")',
   "binding" => "binding.local_variable_get(:i)",
+  "default inspect" => "ORIGIN.inspect.size > i",
+  "instance_variable_get by a string" => 'ORIGIN.instance_variable_get("@#{symbol}")',
+  "instance_variable_defined?" => "ORIGIN.instance_variable_defined?(:@y)",
+  "send by a string" => 'ORIGIN.send("plus", i)',
+  "instance_methods" => "Point.instance_methods(false).size + i",
+  "public_methods" => "ORIGIN.public_methods.include?(symbol)",
+  "instance_method" => "Point.instance_method(:plus).parameters",
+  "singleton_class" => "Object.new.singleton_class.frozen?",
+  "const_defined?" => "Point.const_defined?(:LIMIT)",
+  "const_get by a path" => 'Object.const_get("Float::DIG") + i',
+  "Module#<" => "mixed.class < Comparable",
+  "Module.new" => "Module.new { attr_accessor :a; def b = 1 }.name",
+  "class_eval of text" => 'Class.new.class_eval("def value = #{i}")',
+  "Struct.new" => "Struct.new(:a, :b).new(i, 2).a",
+  "__method__" => "__method__",
+  "caller_locations" => "caller_locations(0, 1)[0].lineno > 0",
+  "WeakMap" => "(@map ||= ObjectSpace::WeakMap.new)[word] = word",
+  "detailed_message" => "RuntimeError.new(word).detailed_message",
+  "Marshal of objects" => "Marshal.load(Marshal.dump(ints.map { |v| Sweep::List.new([v, word]) })).size",
+  "Marshal of a Hash" => "Marshal.load(Marshal.dump(index))",
 }, <<~'RUBY'
   class Point
     include Comparable
@@ -65,6 +85,10 @@ Sweep.cases "Struct", {
   "hash" => "Pair.new(i, 2).hash == i",
   "to_a" => "Pair.new(i, 2).to_a",
   "to_h" => "Pair.new(i, 2).to_h",
+  "dup" => "PAIR.dup.left + i",
+  "each_pair" => "t = i; PAIR.each_pair { |_, v| t += v }; t",
+  "as a hash key" => "ints.map { |v| Pair.new(v & i, 2) }.tally.size",
+  "inspect" => "Pair.new(i, word).inspect.end_with?(word)",
 }, <<~'RUBY'
   Pair = Struct.new(:left, :right)
   PAIR = Pair.new(1, 2)

@@ -128,6 +128,9 @@ module Enumerable
   # Whether `each` is known to yield one value at a time.
   def __yields_singly? = false
 
+  # Whether this is an Array that Rust may walk.
+  def __is_plain_array? = Array === self && __yields_singly?
+
   def __each_element(&block) = __yields_singly? ? each(&block) : each { |*values| yield values.__as_element }
 
   def __size = Primitive.responds?(self, :size) ? size : nil

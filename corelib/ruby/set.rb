@@ -90,7 +90,11 @@ class Set
 
   def merge(*lists, **nil)
     __check_at_rest("cannot add to set")
-    lists.__each { |members| __each_of(members) { |member| add(member) } }
+    lists.__each do |members|
+      next @table.__update(members.__table) if Set === members && __has_core?(:add)
+
+      __each_of(members) { |member| add(member) }
+    end
     self
   end
 

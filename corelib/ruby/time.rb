@@ -16,7 +16,7 @@ class Time
 
   def to_i = __seconds
   def to_r = Rational(__nanos, 1_000_000_000)
-  def to_f = __nanos.fdiv(1_000_000_000)
+  def to_f = Primitive.float_seconds(__nanos)
   def nsec = (__nanos % 1_000_000_000).floor
   def usec = (__nanos % 1_000_000_000).div(1000)
   def subsec = Primitive.simplest(Rational(__nanos % 1_000_000_000, 1_000_000_000))
@@ -61,7 +61,7 @@ class Time
   end
 
   def -(other)
-    return (__nanos - other.__nanos).fdiv(1_000_000_000) if Time === other
+    return Primitive.float_seconds(__nanos - other.__nanos) if Time === other
 
     __moved_to(Time, __nanos - Primitive.nanoseconds(other))
   end
@@ -110,13 +110,17 @@ class Time
 
   def xmlschema(digits = 0)
     digits = Primitive.to_long(digits)
-    __ascii("%FT%T#{".%#{digits}N" if digits > 0}#{@kind == :utc ? "Z" : "%:z"}")
+    format = @kind == :utc ? "%FT%TZ" : "%FT%T%:z"
+    __ascii(digits > 0 ? format.sub("%T", "%T.%#{digits}N") : format)
   end
   alias iso8601 xmlschema
 end
 
 # A Rational that is whole, as an Integer.
 def Primitive.simplest(number) = Integer === number || number.denominator != 1 ? number : number.numerator
+
+# As in CRuby, whole nanoseconds are rounded to a Float before they are divided.
+def Primitive.float_seconds(nanos) = Integer === nanos ? nanos / 1e9 : nanos.fdiv(1_000_000_000)
 
 def Primitive.nanoseconds(seconds) = (Integer === seconds ? seconds : Primitive.exact(seconds)) * 1_000_000_000
 

@@ -7,6 +7,8 @@ mod combine;
 mod compare;
 mod join;
 mod members;
+mod plain;
+mod positions;
 mod read;
 
 use truby_runtime::error::argument_error;

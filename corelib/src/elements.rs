@@ -45,6 +45,25 @@ impl Likeness {
         self.known_of_distinct(a, b, depth)
     }
 
+    /// How many of the leading `values` are known to differ from `wanted`.
+    #[inline]
+    pub fn known_misses(self, values: impl Iterator<Item = Value>, wanted: Value) -> usize {
+        if wanted.as_fixnum().is_some() {
+            return values.take_while(|&value| value != wanted && value.as_fixnum().is_some()).count();
+        } else if !has_core_method(wanted, self.name()) {
+            return 0;
+        }
+        let mut plain_class = None;
+        let misses = |&value: &Value| {
+            if Some(value.class_id()) == plain_class {
+                return value != wanted && !key::known_eql(value, wanted);
+            }
+            plain_class = (!value.has_kind(Kind::Array)).then(|| value.class_id());
+            self.known(value, wanted) == Some(false)
+        };
+        values.take_while(misses).count()
+    }
+
     fn known_of_distinct(self, a: Value, b: Value, depth: usize) -> Option<bool> {
         (a.kind() == b.kind() && has_core_method(a, self.name())).then_some(())?;
         match a.kind() {
@@ -79,6 +98,56 @@ pub fn known_order(a: Value, b: Value) -> Option<Ordering> {
             None => a.as_float()?.partial_cmp(&b.as_float()?),
         },
     }
+}
+
+/// Whether `values` are all of one built-in type, among which [`plain_order`] is what `<=>` answers.
+pub fn have_plain_order(values: &[Value]) -> bool {
+    fn is_ordered(model: Value, depth: usize) -> bool {
+        let all_ordered = |array: Array| depth < DEEPEST && array.iter().all(|value| is_ordered(value, depth + 1));
+        has_core_method(model, sym!("<=>")) && model.cast().is_none_or(all_ordered)
+    }
+    fn is_like(value: Value, model: Value) -> bool {
+        value.class_id() == model.class_id()
+            && match model.kind() {
+                Kind::Immediate => value.as_fixnum().is_some() || value.cast::<Symbol>().is_some(),
+                Kind::Float => value.as_float().is_some_and(|float| !float.is_nan()),
+                Kind::String => true,
+                _ => value.cast::<Array>().zip(model.cast::<Array>()).is_some_and(|(array, model)| {
+                    array.len() <= model.len() && array.iter().zip(model.iter()).all(|(a, b)| is_like(a, b))
+                }),
+            }
+    }
+    values.first().is_some_and(|&model| {
+        is_ordered(model, 0) && (are_fixnums(values) || values.iter().all(|&value| is_like(value, model)))
+    })
+}
+
+/// Has no branch, so that it goes through several values at a time.
+pub fn are_fixnums(values: &[Value]) -> bool {
+    values.first().is_none_or(|first| first.as_fixnum().is_some())
+        && values.iter().fold(true, |all, value| all & value.as_fixnum().is_some())
+}
+
+/// For two of the values that [`have_plain_order`].
+#[inline]
+pub fn plain_order(a: Value, b: Value) -> Ordering {
+    if let Some((a, b)) = a.as_fixnum().zip(b.as_fixnum()) {
+        a.cmp(&b)
+    } else if let Some((a, b)) = a.as_float().zip(b.as_float()) {
+        a.partial_cmp(&b).unwrap_or(Ordering::Equal)
+    } else if let Some((a, b)) = a.cast::<Str>().zip(b.cast()) {
+        a.order(b)
+    } else {
+        compound_order(a, b)
+    }
+}
+
+fn compound_order(a: Value, b: Value) -> Ordering {
+    let Some((a, b)) = a.cast::<Array>().zip(b.cast::<Array>()) else {
+        return a.cast().map(crate::symbol::sort_key).cmp(&b.cast().map(crate::symbol::sort_key));
+    };
+    let mut orders = a.as_slice().iter().zip(b.as_slice()).map(|(&a, &b)| plain_order(a, b));
+    orders.find(|order| order.is_ne()).unwrap_or_else(|| a.len().cmp(&b.len()))
 }
 
 /// Folds the codes of `values` into one, which is [`CYCLIC_CODE`] if any is.

@@ -1,22 +1,32 @@
-//! The part of `Enumerable#sort_by` that needs no Ruby code.
+//! The parts of Enumerable that need no block: sorting by built-in keys, and counting.
 
-use crate::elements::known_order;
-use std::cmp::Ordering;
+use crate::elements::{have_plain_order, plain_order};
 use truby_runtime::convert::Exact;
-use truby_runtime::{Array, Str, Value, primitive};
+use truby_runtime::{Array, Cx, Hash, Result, Value, primitive};
 
 /// `elements` in the order of `keys`, if that order is built in and total.
 #[primitive("Primitive.sort_by_built_in_keys")]
 fn sort_by_built_in_keys(elements: Exact<Array>, keys: Exact<Array>) -> Option<Array> {
-    let first = keys.0.get(0)?;
-    let mut pairs: Vec<(Value, Value)> = keys.0.iter().zip(elements.0.iter()).collect();
-    pairs.iter().try_for_each(|pair| known_order(pair.0, first).map(drop))?;
-    if first.as_fixnum().is_some() {
-        pairs.sort_by_key(|pair| pair.0.as_fixnum());
-    } else if first.as_float().is_some() {
-        pairs.sort_by(|a, b| a.0.as_float().partial_cmp(&b.0.as_float()).unwrap_or(Ordering::Equal));
-    } else {
-        pairs.sort_by_key(|pair| pair.0.cast().map(Str::bytes));
+    let keys = Some(keys.0.as_slice()).filter(|keys| have_plain_order(keys))?;
+    let mut pairs: Vec<(Value, Value)> = keys.iter().copied().zip(elements.0.iter()).collect();
+    match keys[0].as_fixnum() {
+        Some(_) => pairs.sort_by_key(|pair| pair.0.bits() as i64),
+        None => pairs.sort_by(|a, b| plain_order(a.0, b.0)),
     }
     Some(pairs.into_iter().map(|pair| pair.1).collect())
+}
+
+#[primitive("Array#__tally")]
+fn tally(cx: Cx, this: Array) -> Result<Hash> {
+    let counts = Hash::empty();
+    for element in this.iter() {
+        match counts.find(cx, element)? {
+            (_, Some(position)) => {
+                let count = counts.value_at(position).as_fixnum().unwrap_or_default();
+                counts.set_value_at(position, Value::fixnum(count + 1));
+            }
+            (code, None) => counts.add(code, element, Value::fixnum(1)),
+        }
+    }
+    Ok(counts)
 }

@@ -179,6 +179,38 @@ fn set_value_at(this: Hash, position: Value, value: Value) -> Result<()> {
     Ok(())
 }
 
+#[primitive("Hash#compact")]
+fn compact(this: Hash) -> Result<Hash> {
+    let copy = full_copy(this);
+    compact_in_place(copy).map(|_| copy)
+}
+
+#[primitive("Hash#compact!")]
+fn compact_in_place(this: Hash) -> Result<Option<Hash>> {
+    this.check_mutable()?;
+    let (before, mut next) = (this.len(), 0);
+    while let Some(position) = this.next_position(next) {
+        if this.value_at(position).is_nil() {
+            this.remove_at(position);
+        }
+        next = position + 1;
+    }
+    Ok((this.len() < before).then_some(this))
+}
+
+#[primitive("Hash#invert")]
+fn invert(cx: Cx, this: Hash) -> Result<Hash> {
+    let inverse = Hash::with_capacity(this.len());
+    iterating(this, || this.iter().try_for_each(|(key, value)| inverse.insert(cx, value, key))).map(|()| inverse)
+}
+
+/// Adds to the table of a Set those keys of `source` that are in `filter`.
+#[primitive("Hash#__add_common")]
+fn add_common(cx: Cx, this: Hash, source: Exact<Hash>, filter: Exact<Hash>) -> Result<()> {
+    let add = |(key, value)| filter.0.find(cx, key)?.1.map_or(Ok(()), |_| this.insert(cx, key, value));
+    iterating(source.0, || source.0.iter().try_for_each(add))
+}
+
 #[primitive("Hash#shift")]
 fn shift(this: Hash) -> Result<Option<Array>> {
     this.check_mutable()?;

@@ -1,6 +1,5 @@
 //! What Struct, Data and Range need from Rust: accessors, shared methods, hashing. See `ruby/members.rb`.
 
-use crate::name::is_identifier;
 use crate::recursion::recursive;
 use std::cell::Cell;
 use truby_runtime::convert::Exact;
@@ -66,7 +65,7 @@ fn is_plain_local_name(name: Exact<Symbol>) -> bool {
 
 #[primitive("Primitive.identifier?")]
 fn is_plain_name(name: Exact<Symbol>) -> bool {
-    is_identifier(name.0)
+    name.0.is_identifier()
 }
 
 #[primitive("Primitive.permanent_name")]

@@ -66,8 +66,9 @@ pub fn copy_contents(copy: Class, original: Class) -> Result<()> {
     for name in original.constant_names() {
         original.own_constant(name).into_iter().for_each(|constant| copy.put_constant(name, constant));
     }
-    let variables = original.variables.read().clone();
-    copy.variables.write(copy).extend(variables);
+    for (name, value) in class_variable::own(original) {
+        copy.store_variable(name, value);
+    }
     Ok(())
 }
 

@@ -3,7 +3,7 @@
 pub mod coerce;
 mod compare;
 mod from_text;
-mod scan;
+pub mod scan;
 
 use std::borrow::Cow;
 use truby_runtime::value::Handle;

@@ -2,7 +2,7 @@
 
 use crate::encoding::{self, Charset, CodeRange, Text};
 use crate::string::inspect::{is_printable, quoted};
-use truby_runtime::{Array, Encoding, Result, Str, Symbol, Value, builtin, primitive, raise};
+use truby_runtime::{Array, Encoding, Hash, Result, Str, Symbol, Value, builtin, gc, primitive, raise, vm};
 
 #[primitive("String#to_sym", "String#intern")]
 fn to_sym(this: Str) -> Result<Symbol> {
@@ -20,9 +20,23 @@ fn to_s(this: Symbol) -> Str {
     text
 }
 
+/// What `name` has answered, by symbol.
+struct Names(Hash);
+
+impl Default for Names {
+    fn default() -> Names {
+        Names(gc::keep(Hash::empty()))
+    }
+}
+
 #[primitive("Symbol#name")]
-fn name(this: Symbol) -> Str {
-    to_s(this).interned()
+fn name(this: Symbol) -> Value {
+    let names = vm().state::<Names>().0;
+    names.get_simple(this).unwrap_or_else(|| {
+        let name = to_s(this).interned();
+        names.insert_simple(this, name);
+        name.into()
+    })
 }
 
 #[primitive("Symbol#==", "Symbol#===")]
@@ -30,10 +44,13 @@ fn equal(this: Value, other: Value) -> bool {
     this == other
 }
 
+pub fn sort_key(symbol: Symbol) -> (&'static [u8], u8) {
+    (symbol.bytes(), symbol.encoding().0)
+}
+
 #[primitive("Symbol#<=>")]
 fn compare(this: Symbol, other: Value) -> Option<i32> {
-    let key = |symbol: Symbol| (symbol.bytes(), symbol.encoding().0);
-    other.cast().map(|other| key(this).cmp(&key(other)) as i32)
+    other.cast().map(|other| sort_key(this).cmp(&sort_key(other)) as i32)
 }
 
 #[primitive("Symbol#encoding")]

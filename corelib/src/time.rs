@@ -1,6 +1,7 @@
 //! What Time needs from the system and the calendar. The class itself is Ruby.
 
 mod strftime;
+mod text;
 mod zone;
 
 use std::time::{SystemTime, UNIX_EPOCH};

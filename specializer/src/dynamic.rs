@@ -18,7 +18,13 @@ pub fn invoke(cx: Cx, activation: &Activation, args: Args) -> Result {
     if code.takes_plainly(args.values.len()) && !args.keywords {
         return run(code, &fixed, args.values);
     }
-    bind_and_run(cx, activation, fixed, is_lambda || !is_block, args)
+    let strict = is_lambda || !is_block;
+    // Enumerable gives such blocks to every `each`, whose `yield` soon has met too many to cache them.
+    match code.parameter_slots {
+        0 if !strict && !args.keywords => run(code, &fixed, &[]),
+        1 if code.parameters.rest && !args.keywords => run(code, &fixed, &[Array::from_slice(args.values).into()]),
+        _ => bind_and_run(cx, activation, fixed, strict, args),
+    }
 }
 
 #[inline(never)]

@@ -167,6 +167,10 @@ intrinsics! {
         NewByKeywords ["Data.__build"] Any;
         InitializeByKeywords ["Struct#initialize", "Data#initialize"] Any;
         WithByKeywords ["Data#with"] Any;
+        ReadField ["Kernel#instance_variable_get"] Any;
+        WriteField ["Kernel#instance_variable_set"] Any;
+        ClassVariable ["Primitive.read_class_variable", "Primitive.write_class_variable"] Any;
+        MethodName ["Kernel#__method__"] Any;
         Freeze ["Kernel#freeze", "Kernel#__freeze"] Any;
         IsFrozen ["Kernel#frozen?", "BasicObject#__frozen?"] Any;
     }

@@ -23,13 +23,8 @@ class Array
   def __rising(count, gap)
     positions = Array.new(count) { |place| place * gap }
     while true
-      yield __at_all(positions)
-      place = count - 1
-      place -= 1 while place >= 0 && positions[place] == size - 1 - ((count - 1 - place) * gap)
-      return if place < 0
-
-      positions[place] += 1
-      positions[place] = positions[place - 1] + gap while (place += 1) < count
+      yield __at_all(positions, count)
+      return unless positions.__next_rising(size, gap)
     end
   end
 
@@ -46,26 +41,10 @@ class Array
   end
 
   def __arrangements(count)
-    positions = Array.new(count) { |place| place }
-    used = Array.new(size) { |position| position < count }
+    positions = Array.new(size) { |place| place }
     while true
-      yield __at_all(positions)
-      # Frees positions from the back until one can move on to a later free one, then fills up with the earliest.
-      place = count
-      free = size
-      while free == size
-        return if (place -= 1) < 0
-
-        used[positions[place]] = false
-        free = positions[place] + 1
-        free += 1 while used[free]
-      end
-      while place < count
-        free += 1 while used[free]
-        used[positions[place] = free] = true
-        free = 0
-        place += 1
-      end
+      yield __at_all(positions, count)
+      return unless positions.__next_arrangement(count)
     end
   end
 
@@ -99,17 +78,10 @@ class Array
 
     positions = Array.new(size, 0)
     while true
-      place = -1
-      yield(__map { |list| list[positions[place += 1]] })
-      while place >= 0 && (positions[place] += 1) == self[place].size
-        positions[place] = 0
-        place -= 1
-      end
-      return if place < 0
+      yield __one_of_each(positions)
+      return unless positions.__next_choice(self)
     end
   end
-
-  def __at_all(positions) = positions.__map { |position| self[position] }
 
   def __falling_factorial(total, count)
     return 0 if count < 0 || count > total

@@ -61,7 +61,7 @@ class Array
 
   def delete(object)
     found = nil
-    changed = __keep do |element|
+    changed = __keep(__candidate(object, 0)) do |element|
       matches = Primitive.equal(element, object)
       found = element if matches
       !matches
@@ -71,9 +71,10 @@ class Array
     yield(object) if block_given?
   end
 
-  # Gives nil if nothing was removed. When the block leaves early, the elements that it has not seen stay.
-  def __keep
-    read = kept = 0
+  # Gives nil if nothing was removed. The elements that the block does not see stay: those before `start`, and the
+  # rest when it leaves early.
+  def __keep(start = 0)
+    read = kept = start
     while read < size
       element = self[read]
       if yield(element)

@@ -67,6 +67,9 @@ class Array
   def max(count = nil, &block)
     return __sort(&block).reverse!.first(__wanted(count)) unless count.nil?
 
+    best = size > 8 && !block && __built_in_extreme(true)
+    return best if best
+
     best = self[0]
     index = 1
     while index < size
@@ -80,6 +83,9 @@ class Array
 
   def min(count = nil, &block)
     return __sort(&block).first(__wanted(count)) unless count.nil?
+
+    best = size > 8 && !block && __built_in_extreme(false)
+    return best if best
 
     best = self[0]
     index = 1

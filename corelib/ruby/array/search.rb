@@ -1,7 +1,12 @@
 # Finding and counting the elements of an Array that pass a test.
+#
+# A long Array lets Rust pass over the elements that plainly differ from an object. A short one does not, so that
+# compiled code need not allocate it.
 class Array
+  def __candidate(object, start) = size > 8 ? __next_candidate(object, start) : start
+
   def include?(object)
-    index = 0
+    index = __candidate(object, 0)
     while index < size
       return true if Primitive.equal(self[index], object)
 
@@ -14,7 +19,7 @@ class Array
     return enum_for(:index) if no_object && !block_given?
 
     __unused_block if block_given? && !no_object
-    index = 0
+    index = no_object ? 0 : __candidate(object, 0)
     while index < size
       return index if no_object ? yield(self[index]) : Primitive.equal(self[index], object)
 
@@ -27,7 +32,7 @@ class Array
     return enum_for(:rindex) if no_object && !block_given?
 
     __unused_block if block_given? && !no_object
-    index = size
+    index = no_object || size <= 8 ? size : size - __final_misses(object)
     while index > 0
       index -= 1
       return index if no_object ? yield(self[index]) : Primitive.equal(self[index], object)
@@ -62,19 +67,22 @@ class Array
   def assoc(key) = __pair_with(0, key)
   def rassoc(value) = __pair_with(1, value)
 
-  def __pair_with(index, wanted)
-    __each do |element|
-      pair = Primitive.try_convert(element, Array, :to_ary)
-      return pair if pair && pair.size > index && Primitive.equal(pair[index], wanted)
+  def __pair_with(place, wanted)
+    index = size > 8 ? __misses_at(wanted, place) : 0
+    while index < size
+      pair = Primitive.try_convert(self[index], Array, :to_ary)
+      return pair if pair && pair.size > place && Primitive.equal(pair[place], wanted)
+
+      index += 1
     end
-    nil
   end
 
   def count(object = (no_object = true))
     return size if no_object && !block_given?
 
     __unused_block if block_given? && !no_object
-    count = index = 0
+    count = 0
+    index = no_object ? 0 : __candidate(object, 0)
     while index < size
       count += 1 if no_object ? yield(self[index]) : Primitive.equal(self[index], object)
       index += 1

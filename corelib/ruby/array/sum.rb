@@ -1,6 +1,9 @@
 # Adding up an Array. Exact numbers add exactly, and once a Float joins them its rounding errors are made up for.
 class Array
   def sum(initial = 0, &block)
+    total = size > 8 && !block && (__integer_sum(initial) || __float_sum(initial))
+    return total if total
+
     total = initial
     is_real = Integer === total || Float === total || Rational === total
     index = 0

@@ -49,6 +49,8 @@ module Enumerable
   end
 
   def tally(counts = (absent = true))
+    return __tally if absent && __is_plain_array?
+
     counts = absent ? {} : Primitive.to_hash(counts)
     Primitive.check_frozen(counts) unless absent
     __each_element do |element|
@@ -62,6 +64,9 @@ module Enumerable
 
   def __inject_operator(result, started, operator)
     operator = Primitive.to_sym(operator) unless Symbol === operator
+    total = operator == :+ && __is_plain_array? && size > 8 && __integer_sum(started ? result : 0)
+    return total if total
+
     __each_element do |element|
       if started
         result = Kernel === result ? result.public_send(operator, element) : result.__send__(operator, element)

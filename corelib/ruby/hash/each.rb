@@ -1,10 +1,9 @@
 # Walking the entries of a Hash, and searching them. No key can be added meanwhile, so positions stay as they are.
 class Hash
-  # Yields each key and value, with the position of their entry.
-  def __each
+  # Yields each key and value, with the position of their entry, from `position` on.
+  def __each(position = 0)
     __count_iterations(1)
     begin
-      position = 0
       while (position = __next_position(position))
         yield __key_at(position), __value_at(position), position
         position += 1
@@ -42,13 +41,15 @@ class Hash
     false
   end
 
+  def __candidate(value) = size > 8 ? __value_candidate(value) : 0
+
   def key(wanted)
-    __each { |key, value| return key if Primitive.equal(value, wanted) }
+    __each(__candidate(wanted)) { |key, value| return key if Primitive.equal(value, wanted) }
     nil
   end
 
   def value?(wanted)
-    __each { |_key, value| return true if Primitive.equal(value, wanted) }
+    __each(__candidate(wanted)) { |_key, value| return true if Primitive.equal(value, wanted) }
     false
   end
   alias has_value? value?
@@ -62,7 +63,7 @@ class Hash
   end
 
   def rassoc(wanted)
-    __each { |key, value| return [key, value] if Primitive.equal(wanted, value) }
+    __each(__candidate(wanted)) { |key, value| return [key, value] if Primitive.equal(wanted, value) }
     nil
   end
 end

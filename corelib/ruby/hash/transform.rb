@@ -38,12 +38,6 @@ class Hash
     self unless size == __keep { |key, value| !yield(key, value) }.size
   end
 
-  def compact = __full_copy.__keep { |_key, value| !Primitive.same?(value, nil) }
-
-  def compact!
-    self unless size == __keep { |_key, value| !Primitive.same?(value, nil) }.size
-  end
-
   def __keep
     Primitive.check_frozen(self)
     __each { |key, value, position| __remove_at(position) unless yield(key, value) }
@@ -93,12 +87,6 @@ class Hash
     return new_key unless Primitive.same?(new_key, :__absent)
 
     block_given? ? yield(key) : key
-  end
-
-  def invert
-    result = {}
-    __each { |key, value| result[value] = key }
-    result
   end
 
   def to_h

@@ -28,9 +28,14 @@ end
 
 def Primitive.class_of(value) = value.__class
 
-def Primitive.equal(left, right) = Primitive.same?(left, right) || left == right ? true : false
+# A subclass of String may have operators of its own, which a plain call from the core would pass over.
+def Primitive.equal(left, right)
+  Primitive.same?(left, right) || (String === left ? left.__send__(:==, right) : left == right) ? true : false
+end
 
-def Primitive.compare(left, right) = Primitive.order(left <=> right, left, right)
+def Primitive.compare(left, right)
+  Primitive.order(String === left ? left.__send__(:<=>, right) : left <=> right, left, right)
+end
 
 def Primitive.order(result, left, right)
   Integer === result ? result <=> 0 : Primitive.order_of_result(result, left, right)

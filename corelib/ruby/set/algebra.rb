@@ -49,7 +49,11 @@ class Set
   def &(other)
     result = Primitive.class_of(self).__allocate
     source, filter = Set === other && other.size > size ? [self, other.__table] : [other, @table]
-    __each_of(source) { |member| result.__table[member] = true if filter.key?(member) }
+    if Set === source
+      result.__table.__add_common(source.__table, filter)
+    else
+      __each_of(source) { |member| result.__table[member] = true if filter.key?(member) }
+    end
     result
   end
   alias intersection &

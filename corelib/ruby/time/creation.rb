@@ -77,10 +77,11 @@ class Time
 
   def __set_text(text, zone, precision)
     precision = precision.nil? ? -1 : Primitive.to_long(precision)
-    *fields, subsecond, named_zone = Primitive::TimeText.new(text).fields
-    subsecond = subsecond[0, precision] if precision >= 0
+    year, month, day, hour, min, sec, subsecond, named_zone = Primitive.time_fields(text)
+    subsecond = subsecond[0, precision] if precision >= 0 && precision < subsecond.size
     place = Primitive.class_of(self).__place(named_zone || zone, :local_to_utc)
-    __set_clock(Primitive.clock_seconds(*fields), Rational(subsecond.to_i * 1_000_000_000, 10**subsecond.size), place)
+    nanos = subsecond.to_i * (10**(9 - subsecond.size))
+    __set_clock(Primitive.clock_seconds(year, month, day, hour, min, sec), nanos, place)
   end
 end
 

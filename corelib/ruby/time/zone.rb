@@ -104,7 +104,10 @@ class Time
     text = Primitive.try_convert(zone, String, :to_str)
     return Primitive.check_utc_offset(Primitive.exact(zone)) unless text
 
-    place = Primitive.parse_utc_offset(text) || __find_zone(text)
+    place = Primitive.parse_utc_offset(text)
+    return Primitive.check_utc_offset(place) if Integer === place
+
+    place ||= __find_zone(text)
     place or raise ArgumentError, %("+HH:MM", "-HH:MM", "UTC" or "A".."I","K".."Z" expected for utc_offset: #{text.b})
   end
 
@@ -115,19 +118,6 @@ def Primitive.utc_time(seconds) = Time.__new_instance.__set(seconds * 1_000_000_
 
 def Primitive.check_utc_offset(offset)
   offset.abs < 86_400 ? offset : raise(ArgumentError, "utc_offset out of range")
-end
-
-def Primitive.parse_utc_offset(text)
-  return unless text.ascii_only?
-  return :utc if text == "Z" || text.casecmp?("UTC")
-  return ("YXWVUTSRQPONZABCDEFGHIKLM".index(text) - 12) * 3600 if /\A[A-IK-Y]\z/.match?(text)
-  return unless /\A[-+]\d\d(?:(:?)[0-5]\d(?:\1[0-5]\d)?)?\z/.match?(text)
-
-  digits = text.delete("^0-9").ljust(6, "0")
-  offset = Primitive.check_utc_offset((digits[0, 2].to_i * 3600) + (digits[2, 2].to_i * 60) + digits[4, 2].to_i)
-  return offset if text.start_with?("+")
-
-  offset == 0 ? :utc : -offset
 end
 
 # What a zone object answered with, as the seconds that its clock shows.

@@ -1,11 +1,11 @@
 //! Equality, hashing and order of Arrays, and sorting those that hold one built-in type.
 
 use super::as_array;
-use crate::elements::{CYCLIC_CODE, Likeness, fold_codes, has_core_method, known_order};
+use crate::elements::{CYCLIC_CODE, Likeness, fold_codes, have_plain_order, known_order, plain_order};
 use crate::recursion::recursive;
 use std::cmp::Ordering;
 use truby_runtime::value::key;
-use truby_runtime::{Array, Cx, Result, Str, Value, builtin, primitive, sym};
+use truby_runtime::{Array, Cx, Result, Value, primitive, sym};
 
 /// A count of leading elements that are the same objects. It goes by blocks, which compare without a branch.
 fn identical_prefix(a: &[Value], b: &[Value]) -> usize {
@@ -82,19 +82,24 @@ fn order(cx: Cx, this: Array, other: Value) -> Result {
 #[primitive("Array#__sort_built_in")]
 fn sort_built_in(this: Array) -> bool {
     let [first, _, ..] = *this.as_slice() else { return true };
-    let all = |test: &dyn Fn(Value) -> bool| this.as_slice().iter().all(|&value| test(value));
-    let encoding = first.cast::<Str>().map(Str::encoding);
-    let is_text = |string: Str| string.class_id() == builtin::STRING && Some(string.encoding()) == encoding;
-    if !has_core_method(first, sym!("<=>")) {
-        return false;
-    } else if all(&|value| value.as_fixnum().is_some()) {
-        this.modify(|values| values.sort_unstable_by_key(|value| value.bits() as i64));
-    } else if all(&|value| value.as_float().is_some_and(|float| !float.is_nan())) {
-        this.modify(|values| values.sort_by(|a, b| a.as_float().partial_cmp(&b.as_float()).unwrap_or(Ordering::Equal)));
-    } else if all(&|value| value.cast().is_some_and(is_text)) {
-        this.modify(|values| values.sort_by_key(|value| value.cast().map(Str::bytes)));
-    } else {
+    if !have_plain_order(this.as_slice()) {
         return false;
     }
+    this.modify(|values| match first.as_fixnum() {
+        Some(_) => values.sort_unstable_by_key(|value| value.bits() as i64),
+        None => values.sort_by(|&a, &b| plain_order(a, b)),
+    });
     true
+}
+
+/// The first of the greatest elements, or of the least, if their order is built in and total.
+#[primitive("Array#__built_in_extreme")]
+fn built_in_extreme(this: Array, greatest: bool) -> Option<Value> {
+    let values = Some(this.as_slice()).filter(|values| have_plain_order(values))?;
+    if values[0].as_fixnum().is_some() {
+        let numbers = values.iter().map(|value| value.bits() as i64);
+        return if greatest { numbers.max() } else { numbers.min() }.map(|bits| Value::fixnum(bits >> 1));
+    }
+    let better = if greatest { Ordering::Greater } else { Ordering::Less };
+    values.iter().copied().reduce(|best, value| if plain_order(value, best) == better { value } else { best })
 }

@@ -6,6 +6,7 @@
 
 mod codec;
 mod compatibility;
+mod memo;
 mod object;
 mod scheme;
 mod table;
@@ -14,9 +15,10 @@ mod transcoder;
 
 pub use codec::Codec;
 pub use compatibility::{compatibility_error, compatible, incompatible, try_compatible};
+pub use memo::Memo;
 pub use object::{Named, from_object};
 pub use scheme::{CharBytes, Order, Scheme, Start};
-pub use text::{Text, from_ascii, from_code_point};
+pub use text::{Text, from_ascii, from_code_point, invalid};
 pub use truby_runtime::value::string::CodeRange;
 
 use std::sync::atomic::{AtomicU8, Ordering::Relaxed};

@@ -78,6 +78,19 @@ impl Order {
     }
 }
 
+/// The code point and the size of a valid UTF-8 character of two or three bytes, which nearly all beyond ASCII are.
+#[inline(always)]
+fn common_utf8(bytes: &[u8]) -> Option<(u32, usize)> {
+    let low = |byte: u8| u32::from(byte & 0x3f);
+    match *bytes {
+        [lead @ 0xc2..=0xdf, last @ 0x80..=0xbf, ..] => Some((low(lead) << 6 | low(last), 2)),
+        [lead @ (0xe1..=0xec | 0xee | 0xef), second @ 0x80..=0xbf, last @ 0x80..=0xbf, ..] => {
+            Some((low(lead & 0xf) << 12 | low(second) << 6 | low(last), 3))
+        }
+        _ => None,
+    }
+}
+
 fn join_surrogates(high: u32, low: u32) -> u32 {
     0x10000 + ((high & 0x3ff) << 10 | low & 0x3ff)
 }
@@ -113,6 +126,11 @@ impl Scheme {
         match bytes.first() {
             None => Start::Truncated,
             Some(0..0x80) if self.unit() == 1 => Start::Char(1),
+            _ if self == Scheme::Utf8
+                && let Some((_, length)) = common_utf8(bytes) =>
+            {
+                Start::Char(length)
+            }
             Some(&lead) => self.start_beyond_ascii(lead, bytes),
         }
     }
@@ -168,8 +186,16 @@ impl Scheme {
     }
 
     /// The code point and the size of the first character, if that is valid.
-    #[inline]
+    #[inline(always)]
     pub fn decode(self, bytes: &[u8]) -> Option<(u32, usize)> {
+        match (self, bytes) {
+            (Scheme::Utf8, &[byte @ ..0x80, ..]) | (Scheme::SingleByte, &[byte, ..]) => Some((byte.into(), 1)),
+            (Scheme::Utf8, _) if let Some(decoded) = common_utf8(bytes) => Some(decoded),
+            _ => self.decode_any(bytes),
+        }
+    }
+
+    fn decode_any(self, bytes: &[u8]) -> Option<(u32, usize)> {
         let Start::Char(length) = self.start(bytes) else { return None };
         Some((if length == 1 { u32::from(bytes[0]) } else { self.code_of(&bytes[..length]) }, length))
     }
@@ -189,7 +215,11 @@ impl Scheme {
 
     /// The bytes of a code point, if there is such a character.
     pub fn encode(self, code: u32) -> Option<CharBytes> {
-        let units = || char::from_u32(code).map(|char| char.encode_utf16(&mut [0; 2]).to_vec().into_iter());
+        let units = || {
+            let mut units = [0; 2];
+            let count = char::from_u32(code)?.encode_utf16(&mut units).len();
+            Some(units.into_iter().take(count))
+        };
         match self {
             Scheme::Cesu8 if code > 0xffff => {
                 let three = |unit: u16| [0xed, 0x80 | (unit >> 6 & 0x3f) as u8, 0x80 | (unit & 0x3f) as u8];
@@ -204,6 +234,21 @@ impl Scheme {
                 (self.start(&bytes) == Start::Char(bytes.len())).then_some(bytes)
             }
         }
+    }
+
+    /// Appends what [`Scheme::encode`] gives.
+    #[inline(always)]
+    pub fn put(self, code: u32, out: &mut Vec<u8>) -> Option<()> {
+        let trail = |shift: u32| 0x80 | (code >> shift) as u8 & 0x3f;
+        match (self, code) {
+            (Scheme::Utf8, ..0x80) | (Scheme::SingleByte, ..0x100) => out.push(code as u8),
+            (Scheme::Utf8, ..0x800) => out.extend_from_slice(&[0xc0 | (code >> 6) as u8, trail(0)]),
+            (Scheme::Utf8, ..0xd800) => out.extend_from_slice(&[0xe0 | (code >> 12) as u8, trail(6), trail(0)]),
+            (Scheme::Utf16(Order::Big), ..0xd800) => out.extend_from_slice(&(code as u16).to_be_bytes()),
+            (Scheme::Utf16(Order::Little), ..0xd800) => out.extend_from_slice(&(code as u16).to_le_bytes()),
+            _ => out.extend_from_slice(&self.encode(code)?),
+        }
+        Some(())
     }
 
     /// Where the character that holds the byte at `offset` starts.

@@ -169,7 +169,7 @@ impl Text for Str {
 }
 
 #[cold]
-fn invalid(string: Str) -> Unwind {
+pub fn invalid(string: Str) -> Unwind {
     argument_error(format!("invalid byte sequence in {}", string.encoding().name()))
 }
 

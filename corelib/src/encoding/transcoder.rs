@@ -1,7 +1,7 @@
 //! The engine under `Encoding::Converter`: it decodes to Unicode, decorates, and encodes, until something is in the
 //! way. What to do about that is decided in Ruby.
 
-use super::{Charset, Codec, Order, Scheme, Start, find, from_object};
+use super::{Charset, Codec, Memo, Order, Scheme, Start, find, from_object};
 use crate::string::Offset;
 use std::cell::Cell;
 use truby_runtime::convert::Exact;
@@ -142,6 +142,29 @@ impl Side {
     }
 }
 
+/// Converts characters up to the first that is invalid or undefined, and gives how many bytes they took.
+fn convert_plain(input: &[u8], from: (Scheme, Codec), to: (Scheme, Codec), out: &mut Vec<u8>) -> usize {
+    let (mut offset, mut decoded, mut encoded) = (0, Memo::default(), Memo::default());
+    let mut convert = |rest: &[u8]| {
+        let (code, length) = from.0.decode(rest)?;
+        let code = match from.1 {
+            Codec::Unicode(_) => code,
+            _ if code < 0x80 => code,
+            codec => decoded.get(code, || codec.decode(&rest[..length]))?.into(),
+        };
+        let code = match to.1 {
+            Codec::Unicode(_) => code,
+            _ if code < 0x80 => code,
+            codec => encoded.get(code, || Some(to.0.decode(&codec.encode(char::from_u32(code)?)?)?.0))?,
+        };
+        to.0.put(code, out).map(|()| length)
+    };
+    while let Some(length) = convert(&input[offset..]) {
+        offset += length;
+    }
+    offset
+}
+
 struct Transcoder {
     source: Side,
     destination: Side,
@@ -188,6 +211,12 @@ impl Transcoder {
 
     /// Gives why it stopped and two numbers about that, with `offset` where it did.
     fn run(&self, input: &[u8], offset: &mut usize, out: &mut Vec<u8>, room: usize) -> (Symbol, usize, usize) {
+        if let (&Side::Plain(a, b), &Side::Plain(c, d)) = (&self.source, &self.destination)
+            && self.decorators < UNIVERSAL_NEWLINE
+            && room == usize::MAX
+        {
+            *offset += convert_plain(input.get(*offset..).unwrap_or_default(), (a, b), (c, d), out);
+        }
         while *offset < input.len() && out.len() <= room {
             self.open_quote(out);
             *offset += match self.source.decode(&input[*offset..]) {
@@ -222,7 +251,7 @@ fn run(
     output: Exact<Str>,
     limit: Option<Option<Offset>>,
 ) -> Result<Array> {
-    let (mut offset, mut out) = (start.0, Vec::new());
+    let (mut offset, mut out) = (start.0, Vec::with_capacity(input.0.len().min(256) * 2));
     let room = limit.flatten().map_or(usize::MAX, |limit| limit.0.saturating_sub(output.0.len()));
     let (reason, length, detail) = this.run(input.0.bytes(), &mut offset, &mut out, room);
     output.0.append(&out)?;

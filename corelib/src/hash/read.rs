@@ -1,6 +1,7 @@
 //! Reading a Hash by key, by position and as a whole.
 
 use super::held;
+use crate::elements::Likeness;
 use truby_runtime::value::hash::{BY_IDENTITY, DEFAULT_IS_PROC};
 use truby_runtime::{Array, Cx, Hash, Result, Value, primitive};
 
@@ -73,4 +74,11 @@ fn all_values(this: Hash) -> Array {
 #[primitive("Hash#to_a", "Hash#__pairs")]
 fn pairs(this: Hash) -> Array {
     this.list(|key, value| Array::from_slice(&[key, value]).into())
+}
+
+/// A position before which no value equals `wanted`.
+#[primitive("Hash#__value_candidate")]
+fn value_candidate(this: Hash, wanted: Value) -> usize {
+    let values = (0..).map_while(|position| this.entry_at(position)).map(|entry| entry.1);
+    Likeness::Equal.known_misses(values, wanted)
 }

@@ -102,7 +102,7 @@ fn is_numbered(name: Symbol) -> bool {
 }
 
 fn is_local(name: Symbol) -> bool {
-    crate::name::is_identifier(name) && !crate::name::is_constant(name)
+    Symbol::is_identifier(name) && !crate::name::is_constant(name)
 }
 
 fn names_in(env: Env) -> Array {

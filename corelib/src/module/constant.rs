@@ -64,6 +64,9 @@ fn is_available(cx: Cx, constant: Constant) -> Result<bool> {
 
 /// The first entry that `defined?` counts. Nothing is loaded.
 pub fn find_available(cx: Cx, reference: Reference, name: Symbol) -> Result<Option<Constant>> {
+    if let Some((_, constant)) = reference.find_at_hand(name) {
+        return Ok(Some(constant));
+    }
     for constant in reference.holders().into_iter().filter_map(|holder| holder.own_constant(name)) {
         if is_available(cx, constant)? {
             return Ok(Some(constant));

@@ -152,7 +152,7 @@ fn define_attributes(cx: Cx, module: Class, names: &[Value], reads: bool, writes
     let defined = Array::empty();
     for &given in names {
         let name =
-            name::checked(cx, module, given, name::is_identifier, |name| format!("invalid attribute name '{name}'"))?;
+            name::checked(cx, module, given, Symbol::is_identifier, |name| format!("invalid attribute name '{name}'"))?;
         let field = affixed(b"@", name, b"");
         let reader = reads.then_some((name, Body::Reader(field)));
         for (name, body) in reader.into_iter().chain(writes.then(|| (affixed(b"", name, b"="), Body::Writer(field)))) {

@@ -69,8 +69,9 @@ impl<'a> Scanner<'a> {
         read(&mut ahead).inspect(|_| *self = ahead)
     }
 
+    #[inline]
     pub fn one_of(&mut self, bytes: &[u8]) -> Option<u8> {
-        let (&first, rest) = self.0.split_first().filter(|(first, _)| bytes.contains(first))?;
+        let (&first, rest) = self.0.split_first().filter(|(first, _)| bytes.iter().any(|byte| byte == *first))?;
         self.0 = rest;
         Some(first)
     }
@@ -158,8 +159,31 @@ impl<'a> Scanner<'a> {
         Some(float::scale((significand >> excess).to_f64().value(), exponent + excess as i64))
     }
 
+    /// A decimal as nearly all are written, which Rust can read where it stands.
+    fn ordinary_float(&mut self) -> Option<f64> {
+        let skip_digits = |ahead: &mut Scanner| {
+            let count = ahead.0.iter().take_while(|byte| byte.is_ascii_digit()).count();
+            ahead.0 = &ahead.0[count..];
+            (count > 0).then_some(())
+        };
+        let text = self.0;
+        skip_digits(self)?;
+        if self.one_of(b".").is_some() {
+            skip_digits(self)?;
+        }
+        if self.one_of(b"eE").is_some() {
+            self.minus();
+            skip_digits(self)?;
+        }
+        let number = &text[..text.len() - self.0.len()];
+        (self.one_of(b"_xX").is_none() && number.len() < 64).then(|| str::from_utf8(number).ok()?.parse().ok())?
+    }
+
     pub fn float(&mut self, may_be_hexadecimal: bool) -> Option<f64> {
         let sign = if self.minus() { -1.0 } else { 1.0 };
+        if let Some(ordinary) = self.attempt(Scanner::ordinary_float) {
+            return Some(sign * ordinary);
+        }
         let hexadecimal = if may_be_hexadecimal { self.attempt(Scanner::hexadecimal) } else { None };
         Some(sign * hexadecimal.or_else(|| Some(self.decimal(true)?.to_f64()))?)
     }

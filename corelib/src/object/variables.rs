@@ -5,7 +5,7 @@ use truby_runtime::error::{default_inspect, name_error};
 use truby_runtime::{Array, Cx, Result, Symbol, Value, primitive};
 
 fn variable_name(cx: Cx, this: Value, given: Value) -> Result<Symbol> {
-    name::checked(cx, this, given, name::is_instance_variable, |name| {
+    name::checked(cx, this, given, Symbol::is_instance_variable, |name| {
         format!("'{name}' is not allowed as an instance variable name")
     })
 }
@@ -39,7 +39,11 @@ fn remove(cx: Cx, this: Value, name: Value) -> Result {
 
 #[primitive("Kernel#instance_variables", "BasicObject#__instance_variables")]
 fn names(this: Value) -> Array {
-    this.fields().into_iter().map(|field| field.0).filter(|name| !name.is_internal()).collect()
+    this.fields()
+        .into_iter()
+        .map(|field| field.0)
+        .filter(|name| !name.is_internal() && !name.is_class_variable())
+        .collect()
 }
 
 /// Any field of any object, internal ones too.

@@ -136,11 +136,14 @@ impl<'a> Reader<'a> {
         let per_byte = 8 / bits;
         let length = count.or(usize::MAX).min(self.rest.len() * per_byte);
         let bytes = self.take(length.div_ceil(per_byte));
-        let digit = |index: usize| {
-            let place = if high_first { per_byte - 1 - index % per_byte } else { index % per_byte };
-            b"0123456789abcdef"[usize::from(bytes[index / per_byte] >> (place * bits)) & ((1 << bits) - 1)]
-        };
-        self.items.push(Str::new(&(0..length).map(digit).collect::<Vec<_>>(), Encoding::US_ASCII));
+        let mut digits = vec![0; bytes.len() * per_byte];
+        for place in 0..per_byte {
+            let shift = bits * if high_first { per_byte - 1 - place } else { place };
+            for (group, byte) in digits.chunks_exact_mut(per_byte).zip(bytes) {
+                group[place] = b"0123456789abcdef"[usize::from(byte >> shift) & ((1 << bits) - 1) & 15];
+            }
+        }
+        self.items.push(Str::new(&digits[..length], Encoding::US_ASCII));
     }
 
     fn utf8(&mut self) -> Result {

@@ -15,20 +15,22 @@ const BASE64_VALUES: [u8; 256] = {
 
 /// Writes each three bytes as four digits of six bits.
 fn write_sextets(bytes: &[u8], digit: impl Fn(u8) -> u8, padding: u8, out: &mut Vec<u8>) {
-    for group in bytes.chunks(3) {
-        let bits = group.iter().fold(0u32, |bits, &byte| bits << 8 | u32::from(byte)) << (8 * (3 - group.len()));
-        let sextet =
-            |place: usize| if place > group.len() { padding } else { digit((bits >> (18 - 6 * place)) as u8 & 63) };
-        out.extend_from_slice(&[0, 1, 2, 3].map(sextet));
+    let digits = |[a, b, c]: [u8; 3]| [a >> 2, a << 4 | b >> 4, b << 2 | c >> 6, c].map(|sextet| digit(sextet & 63));
+    let (groups, rest) = bytes.as_chunks();
+    out.extend(groups.iter().flat_map(|&group| digits(group)));
+    if let [first, more @ ..] = rest {
+        let mut last = digits([*first, more.first().copied().unwrap_or(0), 0]);
+        last[rest.len() + 1..].fill(padding);
+        out.extend(last);
     }
 }
 
 fn join_sextets(sextets: &[u8]) -> Vec<u8> {
-    let mut bytes = Vec::with_capacity(sextets.len());
-    for group in sextets.chunks(4) {
-        let bits = group.iter().fold(0u32, |bits, &sextet| bits << 6 | u32::from(sextet)) << (6 * (4 - group.len()));
-        bytes.extend_from_slice(&bits.to_be_bytes()[1..group.len()]);
-    }
+    let join = |[a, b, c, d]: [u8; 4]| [a << 2 | b >> 4, b << 4 | c >> 2, c << 6 | d];
+    let (groups, rest) = sextets.as_chunks();
+    let last = std::array::from_fn(|place| rest.get(place).copied().unwrap_or(0));
+    let mut bytes = groups.iter().copied().chain([last]).map(join).collect::<Vec<_>>().into_flattened();
+    bytes.truncate(sextets.len() * 3 / 4);
     bytes
 }
 

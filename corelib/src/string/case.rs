@@ -1,7 +1,7 @@
 //! Case mapping: Unicode's full rules for Unicode and the main alphabets of one byte, and ASCII's for the rest.
 
 use super::{check_not_dummy, update};
-use crate::encoding::{Charset, CodeRange, Codec, Scheme, Text};
+use crate::encoding::{Charset, CodeRange, Codec, Memo, Scheme, Text};
 use caseless::Caseless;
 use std::iter::once;
 use truby_runtime::error::{argument_error, type_error};
@@ -104,6 +104,25 @@ fn knows_case(encoding: Encoding) -> bool {
         || matches!(name.strip_prefix("Windows-125"), Some("0" | "1" | "2" | "3" | "4" | "7"))
 }
 
+fn map_text(text: &str, mapping: Mapping, rules: Rules) -> String {
+    let (mut mapped, mut chars, mut singles) = (String::with_capacity(text.len()), text.chars(), Memo::default());
+    chars.next().into_iter().for_each(|first| mapping.apply(first, rules, &mut mapped));
+    let mapping = mapping.at(1);
+    for char in chars {
+        let single = singles.get(char.into(), || {
+            let start = mapped.len();
+            mapping.apply(char, rules, &mut mapped);
+            let mut added = mapped.drain(start..);
+            added.next().filter(|_| added.next().is_none())
+        });
+        match single {
+            Some(single) => mapped.push(single),
+            None => mapping.apply(char, rules, &mut mapped),
+        }
+    }
+    mapped
+}
+
 fn map(string: Str, mapping: Mapping, rules: Rules) -> Result<Str> {
     check_not_dummy(string)?;
     let (encoding, scheme) = (string.encoding(), string.encoding().scheme());
@@ -121,10 +140,8 @@ fn map(string: Str, mapping: Mapping, rules: Rules) -> Result<Str> {
     if !string.is_valid() {
         return Err(argument_error("input string invalid"));
     }
-    if let (Encoding::UTF_8, Ok(text)) = (encoding, str::from_utf8(string.bytes())) {
-        let mut mapped = String::with_capacity(text.len());
-        text.char_indices().for_each(|(index, char)| mapping.at(index).apply(char, rules, &mut mapped));
-        return Ok(Str::new(mapped.as_bytes(), encoding));
+    if let (Encoding::UTF_8, Some(text)) = (encoding, string.as_str()) {
+        return Ok(Str::new(map_text(text, mapping, rules).as_bytes(), encoding));
     }
     let codec = Codec::of(encoding).filter(|_| knows_case(encoding));
     let (mut bytes, mut mapped) = (Vec::with_capacity(string.len()), String::new());

@@ -39,7 +39,11 @@ fn comparable(cx: Cx, this: Str, other: Value) -> Result<Option<Str>> {
 fn casecmp(cx: Cx, this: Str, other: Value) -> Result<Option<i32>> {
     let Some(other) = comparable(cx, this, other)? else { return Ok(None) };
     if this.is_single_byte() && other.is_single_byte() {
-        let lowered = |string: Str| string.bytes().iter().map(u8::to_ascii_lowercase);
+        const BLOCK: usize = 16;
+        let blocks = this.bytes().as_chunks::<BLOCK>().0.iter().zip(other.bytes().as_chunks::<BLOCK>().0);
+        let lower = |block: &[u8; BLOCK]| block.map(|byte| byte.to_ascii_lowercase());
+        let same = BLOCK * blocks.take_while(|(a, b)| lower(a) == lower(b)).count();
+        let lowered = |string: Str| string.bytes()[same..].iter().map(u8::to_ascii_lowercase);
         return Ok(Some(lowered(this).cmp(lowered(other)) as i32));
     }
     let lowered = |string: Str| {

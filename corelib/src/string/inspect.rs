@@ -1,6 +1,6 @@
 //! `String#inspect`, and the escapes that it shares with `dump`.
 
-use crate::encoding::{self, Charset, Codec, Scheme};
+use crate::encoding::{self, Charset, Codec, Memo, Scheme};
 use std::io::Write;
 use truby_runtime::{Encoding, Str, primitive};
 use unicode_properties::{GeneralCategory, UnicodeGeneralCategory};
@@ -57,6 +57,8 @@ pub fn is_printable(char: &[u8], encoding: Encoding) -> bool {
 pub fn quoted(mut bytes: &[u8], source: Encoding) -> Str {
     let (target, scheme) = (encoding::for_inspect(), source.scheme());
     let mut out = Vec::with_capacity(bytes.len() + 2);
+    let mut printable = None::<Memo<bool>>;
+    let mut shows = |code, char| printable.get_or_insert_default().get(code, || is_printable(char, source));
     out.push(b'"');
     while !bytes.is_empty() {
         let is_plain = |byte: &&u8| matches!(byte, b' ' | b'!' | b'$'..=b'[' | b']'..=b'~');
@@ -72,7 +74,7 @@ pub fn quoted(mut bytes: &[u8], source: Encoding) -> Str {
         match scheme.decode(char).filter(|&(code, _)| scheme != Scheme::Dummy || code < 0x20) {
             None => char.iter().for_each(|&byte| write_escape(&mut out, byte.into(), false)),
             Some((code @ ..0x80, _)) if write_ascii(&mut out, code as u8, next) => {}
-            Some((0x80.., _)) if source == target && is_printable(char, source) => out.extend(char),
+            Some((code @ 0x80.., _)) if source == target && shows(code, char) => out.extend(char.iter()),
             Some((code, _)) => write_escape(&mut out, code, scheme.is_unicode()),
         }
         bytes = rest;

@@ -1,7 +1,7 @@
 //! Bytes, characters and code points: all at once, or one at an offset for the loops in Ruby.
 
 use super::Offset;
-use crate::encoding::{Charset, Start, Text};
+use crate::encoding::{Charset, Scheme, Start, Text, invalid};
 use truby_runtime::{Array, Result, Str, primitive};
 
 /// The code point at `offset` and its size. Where each byte is a character, none is invalid.
@@ -11,12 +11,16 @@ fn lenient_code_point(string: Str, offset: usize) -> Result<(u32, usize)> {
 }
 
 /// Ends after the first invalid character, which raises.
+#[inline]
 pub(super) fn code_points(string: Str) -> impl Iterator<Item = Result<u32>> {
-    let mut offset = 0;
+    let scheme = if string.is_single_byte() { Scheme::SingleByte } else { string.encoding().scheme() };
+    let mut rest = string.bytes();
     std::iter::from_fn(move || {
-        let next = (offset < string.len()).then(|| lenient_code_point(string, offset))?;
-        offset = next.as_ref().map_or(usize::MAX, |(_, length)| offset + length);
-        Some(next.map(|(code, _)| code))
+        let Some((code, length)) = scheme.decode(rest) else {
+            return (!std::mem::take(&mut rest).is_empty()).then(|| Err(invalid(string)));
+        };
+        rest = &rest[length..];
+        Some(Ok(code))
     })
 }
 

@@ -37,6 +37,7 @@ fn rewrite(string: Str, encoding: Encoding, mut change: impl FnMut(u32) -> Optio
     let mut put = |code| {
         match change(code) {
             Some(code) if code < one_byte => bytes.push(code as u8),
+            Some(code) if scheme.is_unicode() && scheme.put(code, &mut bytes).is_some() => {}
             Some(code) => bytes.extend_from_slice(&encoding.code_point_bytes(code.into())?),
             None => {}
         }
@@ -57,12 +58,15 @@ fn filter(string: Str, mut keeps: impl FnMut(u32) -> bool) -> Result<Str> {
         return rewrite(string, string.encoding(), |code| keeps(code).then_some(code));
     }
     // Every byte is stored, so that the loop has no branch to mispredict.
-    let (mut bytes, mut length) = (vec![0; string.len()], 0);
-    for &byte in string.bytes() {
-        bytes[length] = byte;
-        length += usize::from(keeps(byte.into()));
-    }
-    Ok(Str::new(&bytes[..length], string.encoding()))
+    let result = Str::new(string.bytes(), string.encoding());
+    let length = result.modify(|bytes| {
+        string.bytes().iter().fold(0, |length, &byte| {
+            bytes[length] = byte;
+            length + usize::from(keeps(byte.into()))
+        })
+    })?;
+    result.narrow(0..length);
+    Ok(result)
 }
 
 #[primitive("String#delete")]
@@ -80,8 +84,8 @@ fn delete_in_place(cx: Cx, this: Str, selectors: &[Value]) -> Result<Option<Str>
 #[primitive("String#squeeze")]
 fn squeeze(cx: Cx, this: Str, selectors: &[Value]) -> Result<Str> {
     let selection = if selectors.is_empty() { Selection::everything() } else { Selection::of(cx, this, selectors)? };
-    let mut previous = None;
-    filter(this, |code| previous.replace(code) != Some(code) || !selection.contains(code))
+    let mut previous = u32::MAX;
+    filter(this, |code| (std::mem::replace(&mut previous, code) != code) | !selection.contains(code))
 }
 
 #[primitive("String#squeeze!")]
@@ -125,6 +129,15 @@ fn translate(cx: Cx, this: Str, from: Str, to: Str, squeezes: bool) -> Result<St
         (first, second) if first == second => first,
         _ => compatible(from, to)?,
     };
+    if let (&[old @ ..0x80], &[new @ ..0x80]) = (from.bytes(), to.bytes())
+        && !squeezes
+        && (this.is_ascii() || this.encoding() == Encoding::UTF_8 && this.is_valid())
+    {
+        let result = Str::new(this.bytes(), this.encoding());
+        result.modify(|bytes| bytes.iter_mut().for_each(|byte| *byte = if *byte == old { new } else { *byte }))?;
+        result.set_code_range(this.code_range());
+        return Ok(result);
+    }
     let (translation, mut previous) = (Translation::new(from, to)?, None);
     if !squeezes && this.is_ascii() && to.is_ascii() {
         let result = Str::new(this.bytes(), this.encoding());

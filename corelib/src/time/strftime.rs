@@ -5,7 +5,6 @@ use pest::Parser;
 use pest::iterators::Pair;
 use rustc_hash::FxHashMap;
 use std::cell::RefCell;
-use std::fmt::Display;
 use std::rc::Rc;
 use truby_runtime::convert::Exact;
 use truby_runtime::error::argument_error;
@@ -92,16 +91,24 @@ fn pad(out: &mut Vec<u8>, padding: u8, count: usize) {
 }
 
 impl Directive {
-    fn number(&self, out: &mut Vec<u8>, number: impl Display, width: usize, padding: u8) {
-        let (text, padding) = (number.to_string(), self.padding.unwrap_or(padding));
+    fn number(&self, out: &mut Vec<u8>, number: impl Into<i64>, width: usize, padding: u8) {
+        self.numeral(out, itoa::Buffer::new().format(number.into()), width, padding);
+    }
+
+    fn numeral(&self, out: &mut Vec<u8>, text: &str, width: usize, padding: u8) {
+        let padding = self.padding.unwrap_or(padding);
         let (sign, digits) = text.as_bytes().split_at(usize::from(padding == b'0' && text.starts_with('-')));
-        out.extend(sign);
+        sign.iter().for_each(|&byte| out.push(byte));
         pad(out, padding, if self.is_unpadded { 0 } else { self.width.unwrap_or(width).saturating_sub(text.len()) });
-        out.extend(digits);
+        digits.iter().for_each(|&byte| out.push(byte));
     }
 
     fn year(&self, out: &mut Vec<u8>, year: &BigInt) {
-        self.number(out, year, if *year < BigInt::ZERO { 5 } else { 4 }, b'0');
+        let width = if *year < BigInt::ZERO { 5 } else { 4 };
+        match i64::try_from(year) {
+            Ok(small) => self.number(out, small, width, b'0'),
+            Err(_) => self.numeral(out, &year.to_string(), width, b'0'),
+        }
     }
 
     fn word(&self, out: &mut Vec<u8>, text: impl AsRef<[u8]>) {
@@ -117,20 +124,23 @@ impl Directive {
 
     fn offset(&self, out: &mut Vec<u8>, offset: i64, is_utc: bool) {
         let (hours, minutes, seconds) = (offset.abs() / 3600, offset.abs() / 60 % 60, offset.abs() % 60);
-        let tail = match self.colons {
-            0 => format!("{minutes:02}"),
-            3 if minutes == 0 && seconds == 0 => String::new(),
-            colons if colons == 1 || colons == 3 && seconds == 0 => format!(":{minutes:02}"),
-            _ => format!(":{minutes:02}:{seconds:02}"),
+        let parts = match self.colons {
+            3 if minutes == 0 && seconds == 0 => &[][..],
+            colons if colons <= 1 || colons == 3 && seconds == 0 => &[minutes],
+            _ => &[minutes, seconds],
         };
         // RFC 3339 writes an unknown local offset as -00:00.
-        let sign = if offset < 0 || is_utc && self.is_unpadded { '-' } else { '+' };
-        let width = self.width.unwrap_or(0).saturating_sub(tail.len()).max(3);
-        let hours = format!("{sign}{hours}");
-        let (before, after) = hours.as_bytes().split_at(usize::from(self.padding != Some(b' ')));
-        out.extend(before);
-        pad(out, self.padding.unwrap_or(b'0'), width - hours.len());
-        out.extend([after, tail.as_bytes()].concat());
+        let sign = if offset < 0 || is_utc && self.is_unpadded { b'-' } else { b'+' };
+        let width = self.width.unwrap_or(0).saturating_sub(parts.len() * if self.colons == 0 { 2 } else { 3 }).max(3);
+        let (padding, plain) = (self.padding.unwrap_or(b'0'), Directive::default());
+        out.extend((padding != b' ').then_some(sign));
+        pad(out, padding, width - if hours < 10 { 2 } else { 3 });
+        out.extend((padding == b' ').then_some(sign));
+        plain.number(out, hours, 1, b'0');
+        for &part in parts {
+            out.extend((self.colons > 0).then_some(b':'));
+            plain.number(out, part, 2, b'0');
+        }
     }
 }
 
@@ -155,6 +165,9 @@ impl Moment {
     }
 
     fn compound(&self, cx: Cx, out: &mut Vec<u8>, directive: &Directive, format: &str) -> Result<()> {
+        if directive.width.is_none() && !directive.is_upper {
+            return self.write(cx, out, format.as_bytes());
+        }
         let mut text = Vec::new();
         self.write(cx, &mut text, format.as_bytes())?;
         let Directive { padding, is_upper, width, .. } = *directive;
@@ -173,7 +186,7 @@ impl Moment {
             b'a' => directive.word(out, &day_name[..3]),
             b'B' => directive.word(out, month_name),
             b'b' | b'h' => directive.word(out, &month_name[..3]),
-            b'C' => directive.number(out, (year - in_century(year)) / 100, 2, b'0'),
+            b'C' => directive.numeral(out, &((year - in_century(year)) / 100i32).to_string(), 2, b'0'),
             b'd' => directive.number(out, within.month_day(), 2, b'0'),
             b'e' => directive.number(out, within.month_day(), 2, b' '),
             b'G' => directive.year(out, &self.commercial_week().1),
@@ -195,7 +208,7 @@ impl Moment {
             b'P' => directive.word(out, if hour < 12 { "am" } else { "pm" }),
             b'p' => directive.word(out, if hour < 12 { "AM" } else { "PM" }),
             b'S' => directive.number(out, within.second(), 2, b'0'),
-            b's' => directive.number(out, ask(sym!("%seconds"), &[])?.to_text(), 1, b'0'),
+            b's' => directive.numeral(out, &ask(sym!("%seconds"), &[])?.to_text(), 1, b'0'),
             b't' => directive.word(out, "\t"),
             b'U' => directive.number(out, (day_of_year + 7 - weekday) / 7, 2, b'0'),
             b'u' => directive.number(out, (weekday + 6) % 7 + 1, 1, b'0'),

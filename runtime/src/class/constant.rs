@@ -85,6 +85,14 @@ impl Reference {
         self.holders().into_iter().find_map(|holder| Some((holder, holder.own_constant(name)?)))
     }
 
+    /// The constant, if the first place to look has its value. Reflection mostly names the module that has it.
+    pub fn find_at_hand(self, name: Symbol) -> Option<(Class, Constant)> {
+        let (Reference::Inherited(module) | Reference::Own(module) | Reference::Qualified(module)) = self else {
+            return None;
+        };
+        Some((module, module.own_constant(name).filter(|constant| constant.value != Value::MISSING)?))
+    }
+
     fn hides(self, constant: &Constant) -> bool {
         constant.private && !matches!(self, Reference::Lexical(_))
     }
@@ -99,11 +107,8 @@ impl Reference {
 
     /// The constant, autoloaded if need be, with no regard for privacy or deprecation.
     pub fn resolve(self, cx: Cx, name: Symbol) -> Result<Option<(Class, Constant)>> {
-        // Reflection mostly names the module that has the constant, which is then the first place to look.
-        if let Reference::Inherited(module) | Reference::Own(module) = self
-            && let Some(constant) = module.own_constant(name).filter(|constant| constant.value != Value::MISSING)
-        {
-            return Ok(Some((module, constant)));
+        if let Some(found) = self.find_at_hand(name) {
+            return Ok(Some(found));
         }
         let mut tried = Vec::new();
         // A loaded file may define the constant anywhere, so the search starts over after each.

@@ -9,6 +9,7 @@ pub mod method;
 pub mod mixin;
 pub mod refinement;
 pub mod scope;
+pub mod variable;
 
 use crate::assumption::Renewable;
 use crate::gc::Tracer;
@@ -52,8 +53,7 @@ pub struct ClassData {
     /// The core's own methods that its Ruby code calls even when a program has replaced them.
     pub pristine: Table<NameMap<Method>>,
     pub(crate) constants: Table<NameMap<Constant>>,
-    pub variables: Table<NameMap<Value>>,
-    /// The plain object that holds the instance variables.
+    /// The plain object that holds the instance variables and the class variables.
     pub companion: Value,
     pub(crate) lookups: Lookups,
     /// Weak: the direct subclasses, or whatever has this module in its chain.
@@ -77,7 +77,6 @@ impl Foreign for ClassData {
         self.chain.read().iter().for_each(|&module| tracer.mark(module));
         self.methods.read().values().chain(self.pristine.read().values()).for_each(|&method| tracer.mark(method));
         self.constants.read().values().for_each(|constant| tracer.mark_all(&[constant.value, constant.autoload]));
-        self.variables.read().values().for_each(|&value| tracer.mark(value));
         self.lookups.trace(tracer);
     }
 }
@@ -212,7 +211,6 @@ impl Class {
             methods: Table::default(),
             pristine: Table::default(),
             constants: Table::default(),
-            variables: Table::default(),
             companion: object::new_companion(),
             lookups: Lookups::default(),
             dependents: RefCell::default(),

@@ -52,7 +52,7 @@ pub const DEFAULT_IS_PROC: u16 = 2;
 pub const RUBY2_KEYWORDS: u16 = 4;
 
 /// What the storage of a hash has room for.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq)]
 enum Room {
     /// This many entries whose keys are immediates, and so need no code kept.
     Bare(u8),
@@ -417,6 +417,12 @@ impl Hash {
     /// Makes the entries of `source`, without their gaps, the only ones. They lie in other storage.
     fn fill_with(self, source: Layout) {
         let layout = self.layout();
+        if layout.room == source.room && source.length == source.used && source.index().is_some() {
+            // SAFETY: both have storage of this size, and they are apart.
+            unsafe { layout.entries.cast::<u8>().copy_from_nonoverlapping(source.entries.cast(), source.room.bytes()) };
+            (layout.length, layout.used) = (source.length, source.used);
+            return self.touch();
+        }
         (layout.length, layout.used) = (0, 0);
         for (position, &entry) in source.entries().iter().enumerate() {
             if entry.key != Value::MISSING {

@@ -29,6 +29,11 @@ impl indexmap::Equivalent<(&'static [u8], Encoding)> for Probe<'_> {
     }
 }
 
+fn is_word(bytes: &[u8]) -> bool {
+    let is_letter = |byte: &u8| byte.is_ascii_alphanumeric() || *byte == b'_' || !byte.is_ascii();
+    bytes.first().is_some_and(|first| !first.is_ascii_digit()) && bytes.iter().all(is_letter)
+}
+
 impl Symbol {
     pub fn new(name: &str) -> Symbol {
         Symbol::from_bytes(name.as_bytes(), Encoding::UTF_8)
@@ -57,6 +62,19 @@ impl Symbol {
 
     pub fn is_internal(self) -> bool {
         matches!(self.bytes(), [b'%', _, ..])
+    }
+
+    /// Whether it could name a local variable or a constant.
+    pub fn is_identifier(self) -> bool {
+        is_word(self.bytes())
+    }
+
+    pub fn is_instance_variable(self) -> bool {
+        self.bytes().strip_prefix(b"@").is_some_and(is_word)
+    }
+
+    pub fn is_class_variable(self) -> bool {
+        self.bytes().strip_prefix(b"@@").is_some_and(is_word)
     }
 
     pub fn all() -> impl Iterator<Item = Symbol> {

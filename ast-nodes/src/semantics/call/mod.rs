@@ -7,6 +7,7 @@ pub mod generic;
 mod keywords;
 pub mod special;
 pub mod target;
+mod variable;
 
 use super::{Values, eval_all};
 use crate::cache::{Cache, Entry, Link};

@@ -5,6 +5,7 @@ use super::Actuals;
 use super::block::{self, BlockCall};
 use super::generic::{self, How};
 use super::target::{Context, Dispatch, Request, Target};
+use super::variable::ByName;
 use crate::cache::{Cache, Entry};
 use crate::machine::{After, Changes, Leaf, Machine, Out, Probe, Region};
 use crate::node::{BranchProfile, Callee};
@@ -13,6 +14,7 @@ use crate::semantics::name::probed;
 use truby_runtime::call::Missing;
 use truby_runtime::class::method::{BOUND_ENTRY, BOUND_RECEIVER};
 use truby_runtime::class::{ClassId, Role};
+use truby_runtime::code::CodeKind;
 use truby_runtime::env::PROC_ENV;
 use truby_runtime::shape::Shape;
 use truby_runtime::value::FROZEN;
@@ -52,6 +54,11 @@ pub enum Form {
     WithByKeywords,
     Freeze,
     IsFrozen,
+    ReadField,
+    WriteField,
+    ClassVariable,
+    /// `__method__`.
+    MethodName,
 }
 
 pub struct Special {
@@ -100,6 +107,10 @@ enum Action {
     Frozenness {
         shapes: Cache<u32>,
         freezes: bool,
+    },
+    Variable {
+        names: ByName,
+        of_class: bool,
     },
     Missing {
         name: Symbol,
@@ -157,6 +168,15 @@ impl Special {
             Form::Freeze if class.get().attached().is_some() => return fallback,
             Form::Freeze | Form::IsFrozen if takes(0) => {
                 Action::Frozenness { shapes: Cache::default(), freezes: form == Form::Freeze }
+            }
+            Form::ReadField | Form::WriteField if takes(if form == Form::ReadField { 1 } else { 2 }) => {
+                Action::Variable { names: ByName::default(), of_class: false }
+            }
+            Form::ClassVariable => Action::Variable { names: ByName::default(), of_class: true },
+            Form::MethodName
+                if takes(0) && context.caller.kind == CodeKind::Method && !context.caller.source.is_core =>
+            {
+                Action::Constant(context.caller.name.into())
             }
             _ => return fallback,
         };
@@ -290,6 +310,7 @@ impl Special {
                 let hash = m.new_hash(actuals.keywords, values);
                 m.give(hash)
             }
+            Action::Variable { ref names, of_class } => names.call(m, of_class, actuals, fallback),
             Action::Constant(value) => m.give_constant(value),
             Action::Forward(name, ref dispatch) => dispatch.call(m, Request::function(name), actuals),
             Action::RespondTo { ref names, class, answer } => {
