@@ -81,7 +81,12 @@ class Exception
     Primitive.equal(@message, other.__message) && Primitive.equal(__backtrace, other.__backtrace)
   end
 
-  def detailed_message(highlight: false, **)
+  def detailed_message(highlight: (unset = true; false), **options)
+    if Primitive.load_did_you_mean(self)
+      options[:highlight] = highlight unless unset
+      return DidYouMean::Correctable.instance_method(:detailed_message).bind_call(self, **options)
+    end
+
     Primitive::Report.new(highlight.nil? ? false : highlight).describe(self, String.try_convert(message))
   end
 

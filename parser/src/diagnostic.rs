@@ -52,18 +52,18 @@ pub fn of_errors(result: &ParseResult, options: &Options) -> Error {
     if let Some(error) = errors.iter().find(|error| error.message().starts_with(b"unknown or invalid encoding")) {
         return Error::Argument(String::from_utf8_lossy(error.message()).into_owned());
     }
+    let mut message = Vec::new();
+    let (line, plural) = (errors[0].location().start_line(), if errors.len() == 1 { "" } else { "s" });
+    message.extend(format!("{}:{line}: syntax error{plural} found\n", options.source.path).bytes());
     // Of two errors at one place, CRuby shows the later first.
     errors.reverse();
     errors.sort_by_key(|error| error.location().start());
-    let mut message = Vec::new();
     quote(&mut message, result.source(), &errors, options).expect("a Vec takes any bytes");
     Error::Syntax(message)
 }
 
 fn quote(out: &mut Vec<u8>, text: &[u8], errors: &[ruby_prism::Diagnostic], options: &Options) -> std::io::Result<()> {
     let lines: Vec<i32> = errors.iter().map(|error| error.location().start_line()).collect();
-    let plural = if errors.len() == 1 { "" } else { "s" };
-    writeln!(out, "{}:{}: syntax error{plural} found", options.source.path, lines[0])?;
     let last = lines[lines.len() - 1].saturating_add(CONTEXT_LINES);
     let quoted = || (options.line..=last).zip(text.split_inclusive(|&byte| byte == b'\n'));
     let width = quoted().map(|(number, _)| number.to_string().len()).max().unwrap_or(1);

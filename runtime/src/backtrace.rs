@@ -100,11 +100,14 @@ impl Backtrace {
     /// At most `limit` entries of the stack whose innermost frame is `top`.
     ///
     /// Of the core library's frames between two of the program's, only the one that the program called shows: the
-    /// others are how truby happens to implement it.
+    /// others are how truby happens to implement it. Code whose path starts with `<internal:` counts as the core's.
     pub fn of_stack(top: usize, limit: usize) -> Backtrace {
         let (mut entries, mut core) = (Vec::new(), None);
         frame::walk(top, |location, _| {
-            match location.program_code().filter(|code| code.symbol.is_none()) {
+            match location
+                .program_code()
+                .filter(|code| code.symbol.is_none() && !code.source.path.starts_with("<internal:"))
+            {
                 Some(code) => {
                     let subjects = core.take().into_iter().chain([location.subject]);
                     entries.extend(subjects.map(|subject| Entry { subject, code, line: location.line }));

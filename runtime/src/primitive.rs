@@ -80,13 +80,14 @@ impl Primitive {
 
     /// Whether backtraces have a line for it. CRuby has none for the methods that its interpreter handles itself.
     pub fn is_shown(&self) -> bool {
-        const UNSEEN: [&str; 6] = [
+        const UNSEEN: [&str; 7] = [
             "Kernel#raise",
             "Kernel#send",
             "BasicObject#__send__",
             "Proc#call",
             "Class#new",
             "BasicObject#method_missing",
+            "Module#const_missing",
         ];
         let name = self.names[0];
         !(name.starts_with("Primitive.") || name.contains("__") && !name.ends_with("__") || UNSEEN.contains(&name))

@@ -20,6 +20,7 @@ class NameError
 
   def name = @name
   def receiver = Primitive.receiver_of(self, @receiver)
+  def local_variables = backtrace_locations&.first&.__local_variables || []
 end
 
 class NoMethodError

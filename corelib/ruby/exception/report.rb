@@ -71,7 +71,7 @@ class Primitive::Report
   def headline(error, lines)
     place = lines[0] || Primitive.backtrace_lines(Primitive.capture_backtrace(1))[0] || $0
     text = details(error) || underline(Primitive.class_of(error).to_s)
-    join([place.to_s, ": ", text, text.getbyte(-1) == 10 ? "" : "\n"])
+    join([place.to_s, ": ", text, "\n"])
   end
 
   def details(error)

@@ -71,18 +71,6 @@ end
 def Primitive.uplevel_prefix(level)
   raise ArgumentError, "negative level for uplevel option" if level < 0
 
-  count = level + 1
-  while true
-    places = Primitive.backtrace_locations(Primitive.capture_callers(count))
-    place = places.reject { |candidate| Primitive.internal_path?(candidate.path) }[level]
-    return +"#{place.path}:#{place.lineno}: warning: " if place
-    return +"warning: " if places.size < count
-
-    count *= 2
-  end
-end
-
-# Whether `uplevel:` passes over code from this file.
-def Primitive.internal_path?(path)
-  path&.start_with?("<internal:") || path&.end_with?("/rubygems/core_ext/kernel_require.rb")
+  place = Primitive.backtrace_locations(Primitive.capture_callers(level + 1))[level]
+  place ? +"#{place.path}:#{place.lineno}: warning: " : +"warning: "
 end

@@ -49,7 +49,6 @@ def Primitive.ruby_script?(path)
 end
 
 def Primitive.disable_gems = Primitive::Gems.disable
-def Primitive.disable_did_you_mean = Object.__send__(:remove_const, :DidYouMean)
 
 # The path is nil for standard input, which has been read to its end.
 def Primitive.define_data(path, offset, encoding, rest)

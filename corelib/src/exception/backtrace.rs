@@ -63,6 +63,11 @@ fn to_s(this: Gc<Entry>) -> String {
     this.to_string()
 }
 
+#[primitive("Thread::Backtrace::Location#__local_variables")]
+fn local_variables(this: Gc<Entry>) -> Array {
+    crate::language::binding::names_of(this.code.nesting())
+}
+
 /// The path, the absolute path and the line of the program's innermost frame.
 #[primitive("Primitive.caller_source")]
 fn caller_source() -> Option<Array> {

@@ -106,7 +106,12 @@ fn is_local(name: Symbol) -> bool {
 }
 
 fn names_in(env: Env) -> Array {
-    let names = env.nesting().flat_map(|env| &env.code().outline.locals).copied();
+    names_of(env.nesting().map(Env::code))
+}
+
+/// The variables of these scopes that a program can name.
+pub fn names_of<'a>(scopes: impl Iterator<Item = &'a Code>) -> Array {
+    let names = scopes.flat_map(|code| &code.outline.locals).copied();
     names.filter(|&name| is_local(name) && !is_numbered(name)).collect::<IndexSet<_>>().into_iter().collect()
 }
 

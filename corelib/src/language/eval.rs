@@ -10,7 +10,12 @@ use truby_runtime::{Args, Class, Code, Cx, Env, Gc, Result, Str, Value, builtin,
 fn parse(cx: Cx, env: Env, text: Str, file: Option<Str>, line: Option<i64>) -> Result<&'static Code> {
     let place =
         || frame::caller().map_or("(eval)".into(), |(code, line)| format!("(eval at {}:{line})", code.source.path));
-    let source = source::new(file.map_or_else(place, |file| file.to_text().into()), None, false);
+    let mut path = file.map_or_else(place, |file| file.to_text().into());
+    // RubyGems hides its `require` from backtraces in this way, but only on the engines that it knows.
+    if path.ends_with("/rubygems/core_ext/kernel_require.rb") {
+        path = format!("<internal:{path}>");
+    }
+    let source = source::new(path, None, false);
     let line = line.unwrap_or(1);
     let line = i32::try_from(line)
         .map_err(|_| raise(builtin::RANGE_ERROR, format!("integer {line} too big to convert to 'int'")))?;
