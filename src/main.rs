@@ -1,5 +1,6 @@
 //! The `truby` command.
 
+mod output;
 mod program;
 mod settings;
 
@@ -13,15 +14,12 @@ fn main() -> ExitCode {
     match options::parse(&arguments, &Environment::of_process()) {
         Ok(Command::Spec(arguments)) => truby_specs::main(&arguments),
         Ok(Command::Env) => program::print_environment(),
-        Ok(Command::Help) => {
-            print!("{}", options::HELP);
-            ExitCode::SUCCESS
-        }
+        Ok(Command::Help) => ExitCode::from(output::print(options::HELP.trim_end())),
         Ok(Command::Run(options)) => program::run(*options),
         Ok(Command::Version) => program::print_constant("RUBY_DESCRIPTION"),
         Ok(Command::Copyright) => program::print_constant("RUBY_COPYRIGHT"),
         Err(error) => {
-            eprintln!("truby: {error}");
+            output::complain(error);
             ExitCode::FAILURE
         }
     }

@@ -46,6 +46,8 @@ pub enum Script {
     Stdin,
     /// `-v` or `--verbose` with no program: there is nothing to run.
     Absent,
+    /// `truby repl`.
+    Prompt,
 }
 
 /// The value of `$VERBOSE`: `nil`, `false` or `true`.
@@ -177,10 +179,11 @@ impl std::error::Error for OptionError {}
 
 /// Parses the arguments that follow the program's name.
 pub fn parse(arguments: &[OsString], environment: &Environment) -> Result<Command, OptionError> {
+    let is_repl = arguments.first().is_some_and(|first| first == "repl");
     let arguments = match arguments.split_first() {
         Some((first, rest)) if first == "spec" => return Ok(Command::Spec(rest.to_vec())),
         Some((first, [])) if first == "env" => return Ok(Command::Env),
-        Some((first, rest)) if first == "run" => rest,
+        Some((first, rest)) if first == "run" || is_repl => rest,
         _ => arguments,
     };
     let words = || arguments.iter().map(|argument| argument.as_bytes());
@@ -203,6 +206,8 @@ pub fn parse(arguments: &[OsString], environment: &Environment) -> Result<Comman
 
     let mut operands = outcome.operands.into_iter();
     options.script = match outcome.inline {
+        None if is_repl && operands.len() == 0 => Script::Prompt,
+        _ if is_repl => return Err(OptionError::new("repl takes no program; load one with -r./file")),
         Some(source) => Script::Inline(source),
         None => match operands.next() {
             Some(path) if path != "-" => Script::File(path.into()),

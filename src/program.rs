@@ -1,12 +1,12 @@
 //! Starting the machine, and finding, parsing and running the main script.
 
-use crate::settings;
+use crate::{output, settings};
 use std::cell::Cell;
 use std::io::Read;
 use std::os::unix::ffi::OsStrExt;
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
-use truby::options::{OptionError, Options, Script};
+use truby::options::{OptionError, Options, Script, Verbosity};
 use truby::tiers;
 use truby_corelib::encoding::{self, Charset};
 use truby_corelib::language::binding::{self, Binding};
@@ -34,17 +34,11 @@ pub fn run(options: Options) -> ExitCode {
 }
 
 pub fn print_constant(name: &str) -> ExitCode {
-    with_core(|cx| {
-        println!("{}", constant::<Str>(cx, name)?.to_text());
-        Ok(0)
-    })
+    with_core(|cx| Ok(output::print(constant::<Str>(cx, name)?.to_text())))
 }
 
 pub fn print_environment() -> ExitCode {
-    with_core(|cx| {
-        println!("{}", cx.convert::<Str>(call(cx, "environment_report", &[])?)?.to_text());
-        Ok(0)
-    })
+    with_core(|cx| Ok(output::print(cx.convert::<Str>(call(cx, "environment_report", &[])?)?.to_text())))
 }
 
 fn with_core(program: impl FnOnce(Cx) -> Result<u8>) -> ExitCode {
@@ -58,9 +52,10 @@ fn report(unwind: Unwind) -> ExitCode {
     if let Pending::Raise(latest) = unwind.take() {
         for exception in std::iter::successors(Some(latest), |exception| exception.field(sym!("%cause"))?.non_nil()) {
             let message = exception.field(sym!("%message")).and_then(Value::cast::<Str>).map(Str::to_text);
-            eprintln!("truby: {} ({})", message.unwrap_or_default(), exception.class());
             let backtrace = exception.field(sym!("%locations")).and_then(Value::cast::<Gc<Backtrace>>);
-            backtrace.iter().flat_map(|backtrace| &backtrace.0).for_each(|entry| eprintln!("\tfrom {entry}"));
+            let entries = backtrace.iter().flat_map(|backtrace| &backtrace.0);
+            let callers: String = entries.map(|entry| format!("\n\tfrom {entry}")).collect();
+            output::complain(format!("{} ({}){callers}", message.unwrap_or_default(), exception.class()));
         }
     }
     ExitCode::FAILURE
@@ -92,6 +87,11 @@ fn run_command(cx: Cx) -> Result<()> {
     settings::enter_directories(cx, &options)?;
     let (name, text) = match std::mem::take(&mut options.script) {
         Script::Absent => return Ok(()),
+        Script::Prompt => {
+            run_script(cx, options, Path::new("repl"), b"")?;
+            call(cx, "require_feature", &["truby/repl".into()])?;
+            return call(cx, "run_repl", &[]).map(drop);
+        }
         Script::Inline(text) => {
             options.embedded = false;
             (PathBuf::from("-e"), text)
@@ -136,6 +136,12 @@ fn run_script(cx: Cx, mut options: Options, name: &Path, whole: &[u8]) -> Result
     let chosen = options.source_encoding.and_then(|name| encoding::find(name.as_bytes()));
     let encoding = chosen.unwrap_or_else(|| if is_file { Encoding::UTF_8 } else { encoding::locale() });
     let text = Text { bytes: &whole[start.offset..], encoding, source, line: start.line as i32, is_inline, line_loop };
+    let first_line = text.bytes.split(|&byte| byte == b'\n').next().unwrap_or_default();
+    if first_line.starts_with(b"#!") && first_line.ends_with(b"\r") && options.verbosity != Verbosity::Silent {
+        let warning =
+            format!("{}:{}: warning: shebang line ending with \\r may cause problems\n", source.path, start.line);
+        call(cx, "emit_warning", &[warning.into()])?;
+    }
     let parsed = source::parse(cx, &text, Role::Main)?;
     if options.check_syntax {
         return print_line(cx, "Syntax OK".into());

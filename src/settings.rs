@@ -1,5 +1,6 @@
 //! Carrying out the options: globals, encodings, the load path and `-r`.
 
+use crate::output;
 use crate::program::{call, constant, raise_option_error};
 use std::ffi::OsStr;
 use std::os::unix::ffi::OsStrExt;
@@ -34,7 +35,7 @@ pub fn enter_directories(cx: Cx, options: &Options) -> Result<()> {
 }
 
 pub fn apply(cx: Cx, options: &mut Options, script: &Path) -> Result<()> {
-    options.warnings.iter().for_each(|warning| eprintln!("truby: warning: {warning}"));
+    options.warnings.iter().for_each(|warning| output::complain(format!("warning: {warning}")));
     vm().state::<FrozenStringLiteral>().0.set(options.features.frozen_string_literal);
     if options.external_encoding.is_some() || options.internal_encoding.is_some() {
         let names = [&options.external_encoding, &options.internal_encoding].map(|name| name.as_deref().into());
@@ -50,8 +51,10 @@ pub fn apply(cx: Cx, options: &mut Options, script: &Path) -> Result<()> {
     for switch in options.take_script_switches().map_err(raise_option_error)? {
         store(&switch.name, switch.value.map_or(Value::TRUE, |value| text(&value)));
     }
-    store("$0", string(script));
-    builtin::PRIMITIVE.get().value().init_field(sym!("%program_name"), string(script).freeze());
+    // `__FILE__` is UTF-8 in every locale, and programs compare the two.
+    let name = || script.to_str().filter(|name| !name.is_ascii()).map_or_else(|| string(script), Value::from);
+    store("$0", name());
+    builtin::PRIMITIVE.get().value().init_field(sym!("%program_name"), name().freeze());
     let arguments: Array = constant(cx, "ARGV")?;
     options.arguments.iter().for_each(|argument| arguments.push(string(argument)));
     let library_paths = std::env::var_os("RUBYLIB").filter(|list| !list.is_empty());

@@ -8,6 +8,7 @@ mod diagnostic;
 mod emit;
 mod expr;
 mod jumps;
+pub mod outline;
 mod scope;
 mod source;
 mod translate;
@@ -70,6 +71,10 @@ pub fn parse(text: &[u8], options: &Options) -> Result<Parsed, Error> {
     if options.source.is_core {
         return source::parse(text, options);
     }
+    with_stack_for(text, || source::parse(text, options))
+}
+
+fn with_stack_for<T>(text: &[u8], parse: impl FnOnce() -> T) -> T {
     // Every level of nesting takes a byte of source, so this stack is enough whatever the text holds.
     let size = (text.len() + 32).min(DEEPEST) * STACK_PER_LEVEL + text.len() * STACK_PER_BYTE;
     // Mapping a stack costs more than parsing a short `eval` does, so one is kept for those.
@@ -78,7 +83,7 @@ pub fn parse(text: &[u8], options: &Options) -> Result<Parsed, Error> {
     let spare = if size <= SHARED { SPARE.take() } else { None };
     let mut stack =
         spare.unwrap_or_else(|| DefaultStack::new(size.max(SHARED)).unwrap_or_else(|_| gc::out_of_memory()));
-    let parsed = corosensei::on_stack(&mut stack, || source::parse(text, options));
+    let parsed = corosensei::on_stack(&mut stack, parse);
     if size <= SHARED {
         SPARE.set(Some(stack));
     }

@@ -28,6 +28,7 @@ fn finds_the_script_and_its_arguments() {
         ("a.rb -w x", file("a.rb"), "-w x"),
         ("run -w a.rb x", file("a.rb"), "x"),
         ("run spec", file("spec"), ""),
+        ("repl -Ilib -v", Script::Prompt, ""),
         ("-- -w x", file("-w"), "x"),
         ("", Script::Stdin, ""),
         ("- x", Script::Stdin, "x"),
@@ -144,6 +145,7 @@ fn rejects_bad_options() {
     for (line, rubyopt, trubyopt, message) in [
         ("-wZ", "", "", "invalid option -Z  (-h will show valid options)"),
         ("--version=3", "", "", "invalid option --version=3  (-h will show valid options)"),
+        ("repl a.rb", "", "", "repl takes no program; load one with -r./file"),
         ("-e", "", "", "no code specified for -e"),
         ("--enable", "", "", "missing argument for --enable"),
         ("--encoding a:b:c", "", "", "extra argument for --encoding: c"),

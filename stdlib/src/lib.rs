@@ -5,7 +5,9 @@ mod cipher;
 mod digest;
 mod escape;
 mod json;
+mod line_editor;
 mod strscan;
+mod syntax;
 mod yaml;
 mod zlib;
 
