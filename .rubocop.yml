@@ -20,7 +20,7 @@ Lint/InterpolationCheck:
 
 # Test programs do these things on purpose: they redefine methods, reach locals through bindings, compare NaN and so on.
 Lint/AmbiguousBlockAssociation:
-  Exclude: ["specs/programs/**/*.rb"]
+  Exclude: ["specs/programs/**/*.rb", "tests/tools/*.rb"]
 Lint/BinaryOperatorWithIdenticalOperands:
   Exclude: ["specs/programs/**/*.rb"]
 Lint/DuplicateMethods:

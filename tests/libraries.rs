@@ -14,6 +14,7 @@ const RUBYGEMS: &str = r##"
 puts "RubyGems"
 module Gem
   def self.ruby_engine = RUBY_ENGINE
+  def self.ruby_version = RUBY_VERSION
   def self.path = [File.expand_path("gems")]
   def self.try_activate(feature) = feature == "gemmed" && $LOAD_PATH.unshift("#{path[0]}/lib")
 end
@@ -146,6 +147,29 @@ fn a_script_is_found_behind_its_shim() {
     machine.write("shims/tool", "#!/bin/sh\nexec manager tool\n");
     machine.write("cruby/bin/tool", "#!/usr/bin/env ruby\nputs RUBY_ENGINE");
     assert_eq!(machine.run_with("shims", "cruby/bin/ruby", &["-S", "tool"]), "truby\n");
+}
+
+#[test]
+fn did_you_mean_waits_for_an_error_that_it_could_add_to() {
+    let machine = Machine::new();
+    let library = "puts :loaded
+        module DidYouMean; module Correctable; def detailed_message(**) = super + '?'; end; end
+        NameError.prepend(DidYouMean::Correctable)";
+    machine.write(&format!("{LIBRARY}/did_you_mean.rb"), library);
+    assert_eq!(machine.run("absent rescue raise 'no', cause: nil"), "-e:1:in '<main>': no (RuntimeError)\n");
+    let error = "-e:1:in '<main>': uninitialized constant A (NameError)";
+    assert_eq!(machine.run("A"), format!("loaded\n{error}?\n"));
+    assert_eq!(machine.run_with("cruby/bin", "", &["--disable-did_you_mean", "-e", "A"]), format!("{error}\n"));
+    assert_eq!(machine.run_with("empty", "", &["-e", "A"]), format!("{error}\n"));
+}
+
+#[test]
+fn bundler_restarts_in_truby() {
+    let machine = Machine::new();
+    let manager = "module Bundler; class SelfManager; def restart = Kernel.exec({}, './bundle'); end; end";
+    machine.write(&format!("{LIBRARY}/bundler/self_manager.rb"), manager);
+    machine.write("bundle", "#!/usr/bin/env ruby\nputs RUBY_ENGINE");
+    assert_eq!(machine.run("require 'bundler/self_manager'; Bundler::SelfManager.new.restart"), "truby\n");
 }
 
 #[test]

@@ -21,9 +21,11 @@ module Primitive::Features
 
   # Files that take CRuby for granted, and the built-in library to load after each.
   ADAPTERS = {
-    "/bundler/cli/exec.rb" => "truby/bundler",
+    "/bundler/cli/exec.rb" => "truby/bundler/exec",
+    "/bundler/ruby_version.rb" => "truby/bundler/ruby_version",
+    "/bundler/self_manager.rb" => "truby/bundler/restart",
     "/concurrent/utility/engine.rb" => "truby/concurrent",
-    "/rspec/support/ruby_features.rb" => "truby/rspec"
+    "/rspec/support/source.rb" => "truby/rspec"
   }.freeze
 
   @indexed = []
@@ -111,6 +113,8 @@ module Primitive::Features
     def in_gems(feature) = (find(feature) if !explicit?(feature) && Primitive::Gems.activate(feature))
 
     def missing(feature)
+      # Away from CRuby, `prism` and `fiddle` ask for this.
+      Primitive.cannot_load(feature, "it is a C extension, and truby does not have it") if feature == "ffi"
       has_looked_everywhere = explicit?(feature) || Primitive::Installation.current
       Primitive.cannot_load(feature, (Primitive::Installation.advice unless has_looked_everywhere))
     end

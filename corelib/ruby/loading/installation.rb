@@ -117,9 +117,17 @@ class Primitive::Installation
   def present_folders = @present
 
   # RubyGems files compiled extensions under this answer.
-  def shared?
+  def shared? = setting("ENABLE_SHARED") == "yes"
+
+  # Such as "4.0.6".
+  def version = %w[MAJOR MINOR TEENY].map { |name| setting(name) or return nil }.join(".")
+
+  private
+
+  def setting(name)
     path = "#{@config['rubyarchdir']}/rbconfig.rb"
-    FileTest.file?(path) && File.binread(path).include?('["ENABLE_SHARED"] = "yes"')
+    @settings ||= FileTest.file?(path) ? File.binread(path) : ""
+    @settings[/\["#{name}"\] = "(\w+)"/, 1]&.force_encoding(Encoding::US_ASCII)
   end
 end
 

@@ -1,7 +1,12 @@
-# RSpec assumes Ripper on every engine that it does not know. Without it, a report quotes one line of the failing code.
-module RSpec::Support::RubyFeatures
-  if respond_to?(:ripper_supported?)
-    singleton_class.remove_method(:ripper_supported?)
-    def self.ripper_supported? = false
+# RSpec quotes code in its reports by way of Ripper, which truby does not have. It gets Prism's view of the file instead.
+module Primitive::RSpecSource
+  def ast = @ast ||= RSpec::Support::Source::Node.new(__outline.tree)
+  def tokens = @tokens ||= RSpec::Support::Source::Token.tokens_from_ripper_tokens(__outline.tokens)
+
+  def __outline
+    Primitive.require_feature("truby/rspec/outline")
+    @outline ||= Primitive::RSpecOutline.new(source.to_s)
   end
 end
+
+RSpec::Support::Source.prepend(Primitive::RSpecSource)

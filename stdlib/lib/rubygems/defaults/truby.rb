@@ -7,6 +7,10 @@ module Gem
     # It names folders of gems, and truby uses those of CRuby.
     remove_method :ruby_engine
     def ruby_engine = "ruby"
+
+    # Gems were chosen for that CRuby's release.
+    remove_method :ruby_version
+    def ruby_version = @ruby_version ||= Version.new(Primitive::Installation.current&.version || RUBY_VERSION)
   end
 end
 
