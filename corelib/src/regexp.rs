@@ -17,7 +17,7 @@ mod split;
 mod substitute;
 mod syntax;
 
-use crate::encoding::Charset;
+use crate::encoding::{Charset, Text};
 use crate::warning;
 pub use engine::{Direction, Groups};
 pub use match_data::MatchData;
@@ -101,6 +101,23 @@ impl Regexp {
         let pattern = self.pattern()?;
         Ok(pattern.names.iter().map(|(name, groups)| (Str::new(name, pattern.encoding), &**groups)))
     }
+}
+
+/// The encoding that the characters and escapes in the pieces of a source tie it to.
+pub fn tied_encoding(pieces: impl Iterator<Item = Str>) -> Result<Option<Encoding>> {
+    let tie = |piece: Str| {
+        let piece = Some(piece).filter(|piece| piece.is_valid())?;
+        dialect::translate(piece.bytes(), piece.encoding(), 0, Encoding::US_ASCII).ok()?.encoding
+    };
+    pieces.filter_map(tie).filter(|&tied| tied != Encoding::US_ASCII).try_fold(None, |known: Option<Encoding>, tied| {
+        match known {
+            Some(known) if known != tied => {
+                let names = format!("{} and {}", known.name(), tied.name());
+                Err(raise(builtin::REGEXP_ERROR, format!("encoding mismatch in dynamic regexp : {names}")))
+            }
+            _ => Ok(Some(tied)),
+        }
+    })
 }
 
 /// The value of a literal with interpolation.

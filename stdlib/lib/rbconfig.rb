@@ -31,6 +31,8 @@ module RbConfig
     "SOEXT" => "so",
     "ENABLE_SHARED" => "no",
     "CROSS_COMPILING" => "no",
+    "UNICODE_VERSION" => "17.0.0",
+    "UNICODE_EMOJI_VERSION" => "17.0",
     "PATH_SEPARATOR" => File::PATH_SEPARATOR
   }.transform_values(&:dup)
 

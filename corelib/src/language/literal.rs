@@ -74,6 +74,24 @@ fn interpolate(cx: Cx, parts: &[Value]) -> Result<Str> {
     Ok(result)
 }
 
+/// The source of a Regexp. A part's escapes mean what they do in that part's own encoding, even if it is all ASCII.
+#[primitive("Primitive.interpolate_pattern")]
+fn interpolate_pattern(cx: Cx, parts: &[Value]) -> Result<Str> {
+    let converted = Array::empty();
+    for &part in parts {
+        converted.push(text_of(cx, part)?);
+    }
+    let texts = || converted.as_slice().iter().filter_map(|text| text.cast::<Str>());
+    let source = Str::new(b"", texts().next().map_or(Encoding::UTF_8, Str::encoding));
+    texts().try_for_each(|text| append(source, text))?;
+    if texts().any(|text| ![source.encoding(), Encoding::US_ASCII].contains(&text.encoding()))
+        && let Some(encoding) = crate::regexp::tied_encoding(texts())?
+    {
+        source.set_encoding(encoding);
+    }
+    Ok(source)
+}
+
 #[inline]
 fn append(result: Str, part: Str) -> Result<()> {
     if part.encoding() != result.encoding() {

@@ -226,8 +226,9 @@ impl Translator<'_> {
     }
 
     fn dynamic_regexp(&mut self, parts: &NodeList, (options, encoding): (i64, Option<&str>), is_once: bool) -> Expr {
-        let source = self.parts(parts, self.named_encoding(encoding));
-        let regexp = primitive("regexp", vec![source.into(), literal(options)]);
+        let function = if options & NOENCODING == 0 { "interpolate_pattern" } else { "interpolate" };
+        let source = self.parts(parts, self.named_encoding(encoding)).joined_by(function);
+        let regexp = primitive("regexp", vec![source, literal(options)]);
         if is_once { self.once(regexp) } else { regexp }
     }
 
@@ -259,7 +260,13 @@ enum Parts {
 
 impl From<Parts> for Expr {
     fn from(parts: Parts) -> Expr {
-        let values = match parts {
+        parts.joined_by("interpolate")
+    }
+}
+
+impl Parts {
+    fn joined_by(self, function: &str) -> Expr {
+        let values = match self {
             Parts::Text(text) => return Op::String(text).into(),
             Parts::Values(values) => values,
         };
@@ -270,7 +277,7 @@ impl From<Parts> for Expr {
             _ if index < last_effect => primitive("interpolated_part", vec![value]),
             _ => value,
         };
-        primitive("interpolate", values.into_iter().enumerate().map(part).collect())
+        primitive(function, values.into_iter().enumerate().map(part).collect())
     }
 }
 
