@@ -73,7 +73,6 @@ RUNS = [
 ].freeze
 
 def describe_loss(expected, actual)
-  return "did not run" unless actual
   return actual[1].lines.first(8).join unless actual[0]
 
   lines = [expected, actual].map { |_, text| text.lines }
@@ -92,7 +91,9 @@ def compare(run, truby, is_fresh)
   losses = expected.reject { |key, result| actual[key] == result }
   same = expected.size - losses.size
   printf "%-22s %5d of %5d  %6.2f%%  (CRuby ran %d)\n", run.name, same, expected.size, 100.0 * same / expected.size, all.size
-  losses.first(SHOWN_LOSSES).each do |key, result|
+  ran = losses.select { |key, _| actual.key?(key) }
+  puts "  #{losses.size - ran.size} did not run: see #{RESULTS}/#{run.name}.truby.log" if ran.size < losses.size
+  ran.first(SHOWN_LOSSES).each do |key, result|
     puts "  #{key[0]}", describe_loss(result, actual[key]).gsub(/^/, "      ")
   end
   same >= expected.size * run.goal

@@ -10,15 +10,15 @@ end
 bin = /[\xC2-\xDF][\x80-\xBF]/n
 euc = /\xC3\xA9/e
 show { /#{bin}+/ }
-show { /#{bin}#{1}|#{/a/}/ }
+show { /#{bin}#{1 + 1}|#{/a/}/ }
 show { /#{euc}/ }
 show { /#{euc.source}x/ }
 show { /#{bin}/u }
 show { /#{euc}/n }
 show { /#{euc}#{bin}/ }
 show { /é#{bin}/ }
-show { /#{bin}#{"\\u00e9"}/ }
-show { /#{"a".b}#{"\\xC3\\xA9"}/ }
+show { /#{bin}#{+"\\u00e9"}/ }
+show { /#{"a".b}#{+"\\xC3\\xA9"}/ }
 show { /#{"a".b}/ }
 show { /#{"\\xC3".b}#{"\\xA9".b}/ }
 show { /#{"\\p{Alpha}".encode("EUC-JP")}/ }
