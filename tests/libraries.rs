@@ -101,6 +101,7 @@ fn the_error_says_why_there_is_no_cruby() {
     let machine = Machine::new();
     let error = |folder| machine.run_with(folder, "", &["-rplain", "-e", "1"]);
     assert_says(error("empty"), "there is none on the PATH. Install CRuby 4.0");
+    assert_says(machine.run_with("empty", "", &["-S", "rake"]), "-- rake (truby takes the standard library");
     machine.write_shim("3.1.2");
     assert_says(error("shims"), "is Ruby 3.1.2, which is too old");
     symlink(TRUBY, machine.path("gems/ruby")).unwrap();

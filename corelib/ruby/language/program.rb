@@ -39,6 +39,10 @@ def Primitive.search_script(name)
 
   # A version manager's shim is a shell script, which stands for a program beside the CRuby.
   installed = Primitive::Installation.current&.then { |ruby| File.join(ruby.config["bindir"], name) }
+  unless installed || found[0] || File.exist?(name)
+    raise LoadError, "No such file or directory -- #{name} (#{Primitive::Installation.advice})"
+  end
+
   [installed, *found].find { |path| path && Primitive.ruby_script?(path) } || found[0] || name
 end
 
