@@ -126,6 +126,7 @@ class Random < Class.new
     def bytes(count) = Primitive.random_bytes(Primitive::RANDOM_SOURCE, count)
     def urandom(count) = Primitive.system_random_bytes(count)
 
+    def __source = Primitive::RANDOM_SOURCE
     def __below(limit) = Primitive.random_integer(Primitive::RANDOM_SOURCE, limit)
     def __fraction = Primitive.random_fraction(Primitive::RANDOM_SOURCE)
     def __closed_fraction = Primitive.random_closed_fraction(Primitive::RANDOM_SOURCE)

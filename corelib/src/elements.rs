@@ -100,26 +100,39 @@ pub fn known_order(a: Value, b: Value) -> Option<Ordering> {
     }
 }
 
-/// Whether `values` are all of one built-in type, among which [`plain_order`] is what `<=>` answers.
+/// Whether `values` are all of one built-in type, among which [`plain_order`] is what `<=>` answers. Small Integers
+/// and Floats count as one type.
 pub fn have_plain_order(values: &[Value]) -> bool {
     fn is_ordered(model: Value, depth: usize) -> bool {
-        let all_ordered = |array: Array| depth < DEEPEST && array.iter().all(|value| is_ordered(value, depth + 1));
-        has_core_method(model, sym!("<=>")) && model.cast().is_none_or(all_ordered)
+        let is_core = |value| has_core_method(value, sym!("<=>"));
+        match model.cast::<Array>() {
+            Some(array) => depth < DEEPEST && is_core(model) && array.iter().all(|value| is_ordered(value, depth + 1)),
+            None if is_number(model) => is_core(Value::fixnum(0)) && is_core(0.0.into()),
+            None => is_core(model) && (model.has_kind(Kind::String) || model.cast::<Symbol>().is_some()),
+        }
     }
     fn is_like(value: Value, model: Value) -> bool {
-        value.class_id() == model.class_id()
-            && match model.kind() {
-                Kind::Immediate => value.as_fixnum().is_some() || value.cast::<Symbol>().is_some(),
-                Kind::Float => value.as_float().is_some_and(|float| !float.is_nan()),
-                Kind::String => true,
-                _ => value.cast::<Array>().zip(model.cast::<Array>()).is_some_and(|(array, model)| {
-                    array.len() <= model.len() && array.iter().zip(model.iter()).all(|(a, b)| is_like(a, b))
-                }),
+        match (value.cast::<Array>(), model.cast::<Array>()) {
+            _ if is_number(model) => is_number(value),
+            _ if value.class_id() != model.class_id() => false,
+            (Some(array), Some(model)) => {
+                array.len() <= model.len() && array.iter().zip(model.iter()).all(|(a, b)| is_like(a, b))
             }
+            _ => true,
+        }
     }
-    values.first().is_some_and(|&model| {
-        is_ordered(model, 0) && (are_fixnums(values) || values.iter().all(|&value| is_like(value, model)))
-    })
+    match *values {
+        [model, ..] if !is_ordered(model, 0) => false,
+        [model, ..] if is_number(model) => are_fixnums(values) || values.iter().all(|&value| is_number(value)),
+        [model, ..] if model.has_kind(Kind::Array) => values.iter().all(|&value| is_like(value, model)),
+        [model, ..] => values.iter().all(|value| value.class_id() == model.class_id()),
+        [] => false,
+    }
+}
+
+#[inline]
+fn is_number(value: Value) -> bool {
+    value.as_fixnum().is_some() || value.as_float().is_some_and(|float| !float.is_nan())
 }
 
 /// Has no branch, so that it goes through several values at a time.
@@ -129,20 +142,26 @@ pub fn are_fixnums(values: &[Value]) -> bool {
 }
 
 /// For two of the values that [`have_plain_order`].
-#[inline]
+#[inline(always)]
 pub fn plain_order(a: Value, b: Value) -> Ordering {
     if let Some((a, b)) = a.as_fixnum().zip(b.as_fixnum()) {
         a.cmp(&b)
     } else if let Some((a, b)) = a.as_float().zip(b.as_float()) {
         a.partial_cmp(&b).unwrap_or(Ordering::Equal)
-    } else if let Some((a, b)) = a.cast::<Str>().zip(b.cast()) {
-        a.order(b)
+    } else if let Some((a, b)) = a.cast::<Str>().zip(b.cast::<Str>()) {
+        a.bytes().first().cmp(&b.bytes().first()).then_with(|| a.order(b))
     } else {
         compound_order(a, b)
     }
 }
 
 fn compound_order(a: Value, b: Value) -> Ordering {
+    if let Some((integer, float)) = a.as_fixnum().zip(b.as_float()) {
+        let rounded = (integer as f64).partial_cmp(&float).unwrap_or(Ordering::Equal);
+        return rounded.then_with(|| integer.cmp(&(float as i64)));
+    } else if a.as_float().is_some() {
+        return compound_order(b, a).reverse();
+    }
     let Some((a, b)) = a.cast::<Array>().zip(b.cast::<Array>()) else {
         return a.cast().map(crate::symbol::sort_key).cmp(&b.cast().map(crate::symbol::sort_key));
     };

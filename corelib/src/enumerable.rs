@@ -1,6 +1,6 @@
 //! The parts of Enumerable that need no block: sorting by built-in keys, and counting.
 
-use crate::elements::{have_plain_order, plain_order};
+use crate::elements::{are_fixnums, have_plain_order, plain_order};
 use truby_runtime::convert::Exact;
 use truby_runtime::{Array, Cx, Hash, Result, Value, primitive};
 
@@ -9,9 +9,9 @@ use truby_runtime::{Array, Cx, Hash, Result, Value, primitive};
 fn sort_by_built_in_keys(elements: Exact<Array>, keys: Exact<Array>) -> Option<Array> {
     let keys = Some(keys.0.as_slice()).filter(|keys| have_plain_order(keys))?;
     let mut pairs: Vec<(Value, Value)> = keys.iter().copied().zip(elements.0.iter()).collect();
-    match keys[0].as_fixnum() {
-        Some(_) => pairs.sort_by_key(|pair| pair.0.bits() as i64),
-        None => pairs.sort_by(|a, b| plain_order(a.0, b.0)),
+    match are_fixnums(keys) {
+        true => pairs.sort_by_key(|pair| pair.0.bits() as i64),
+        false => pairs.sort_by(|a, b| plain_order(a.0, b.0)),
     }
     Some(pairs.into_iter().map(|pair| pair.1).collect())
 }

@@ -110,6 +110,16 @@ fn below(source: Gc<Source>, limit: Exact<Integer>) -> Result {
     Ok(BigInt::from(from_words(&drawn)).into())
 }
 
+/// Draws as `Array#shuffle` does.
+#[primitive("Primitive.shuffle")]
+fn shuffle(source: Gc<Source>, array: Exact<Array>) -> Result<Array> {
+    let twister = &mut source.get()?.twister;
+    array.0.modify(|values| {
+        (1..values.len()).rev().for_each(|last| values.swap(last, twister.small_at_most(last as u64) as usize))
+    });
+    Ok(array.0)
+}
+
 fn zeros(count: i64) -> Result<Str> {
     let count = usize::try_from(count).map_err(|_| argument_error("negative string size (or size too big)"))?;
     let string = Str::try_with_capacity(count, Encoding::BINARY)?;

@@ -60,8 +60,11 @@ class Array
   end
 
   def delete(object)
+    indices = size > 8 && __indices_of(object)
+    return delete_at(indices[0]) if indices && indices.size == 1
+
     found = nil
-    changed = __keep(__candidate(object, 0)) do |element|
+    changed = __keep(indices ? indices[0] || size : 0) do |element|
       matches = Primitive.equal(element, object)
       found = element if matches
       !matches

@@ -8,6 +8,8 @@ class Array
   end
 
   def __shuffle(random)
+    return Primitive.shuffle(random.__source, self) if Random === random || Primitive.same?(random, Random)
+
     count = index = size
     while index > 1
       other = __draw(random, index)

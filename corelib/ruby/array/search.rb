@@ -3,10 +3,10 @@
 # A long Array lets Rust pass over the elements that plainly differ from an object. A short one does not, so that
 # compiled code need not allocate it.
 class Array
-  def __candidate(object, start) = size > 8 ? __next_candidate(object, start) : start
+  def __candidate(object) = size > 8 ? __next_candidate(object, 0) : 0
 
   def include?(object)
-    index = __candidate(object, 0)
+    index = __candidate(object)
     while index < size
       return true if Primitive.equal(self[index], object)
 
@@ -19,7 +19,7 @@ class Array
     return enum_for(:index) if no_object && !block_given?
 
     __unused_block if block_given? && !no_object
-    index = no_object ? 0 : __candidate(object, 0)
+    index = no_object ? 0 : __candidate(object)
     while index < size
       return index if no_object ? yield(self[index]) : Primitive.equal(self[index], object)
 
@@ -81,8 +81,10 @@ class Array
     return size if no_object && !block_given?
 
     __unused_block if block_given? && !no_object
-    count = 0
-    index = no_object ? 0 : __candidate(object, 0)
+    indices = !no_object && size > 8 && __indices_of(object)
+    return indices.size if indices
+
+    count = index = 0
     while index < size
       count += 1 if no_object ? yield(self[index]) : Primitive.equal(self[index], object)
       index += 1

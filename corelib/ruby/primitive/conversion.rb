@@ -34,6 +34,8 @@ def Primitive.equal(left, right)
 end
 
 def Primitive.compare(left, right)
+  return left <=> right if Integer === left && Integer === right
+
   Primitive.order(String === left ? left.__send__(:<=>, right) : left <=> right, left, right)
 end
 

@@ -3,7 +3,7 @@
 class Time
   class << self
     def now(in: nil)
-      __new_instance.__set(Primitive.wall_clock, __place({ in: }[:in], :utc_to_local)).__settled
+      __new_instance.__set_now(__place({ in: }[:in], :utc_to_local))
     end
 
     def at(time, subsecond = (absent = true), unit = :microsecond, in: nil)
@@ -49,7 +49,7 @@ class Time
     zone ||= keyword
     type = Primitive.class_of(self)
     if now
-      __set(Primitive.wall_clock, type.__place(zone, :utc_to_local)).__settled
+      __set_now(type.__place(zone, :utc_to_local))
     elsif alone && String === year
       __set_text(year, zone, precision)
     elsif Symbol === zone && (zone == :dst || zone == :std)
@@ -65,6 +65,14 @@ class Time
     end
 
     __fill(other.__nanos, other.__kind, other.__offset, other.__zone, other.__kind == :local && other.dst?)
+  end
+
+  def __set_now(place)
+    nanos = Primitive.wall_clock
+    return __set(nanos, place) unless Primitive.same?(place, :local)
+
+    offset, zone, dst = Primitive.local_zone_at(nanos / 1_000_000_000)
+    __fill(nanos, :local, offset, zone, dst)
   end
 
   def __set_fields(year, month, day, hour, min, sec, usec, place, dst)

@@ -172,17 +172,25 @@ fn fill(cx: Cx, this: Array, filler: Value, start: Option<Value>, count: Option<
 }
 
 #[primitive("Array#compact")]
-fn compact(this: Array) -> Array {
-    this.as_slice().iter().filter_map(|value| value.non_nil()).collect()
+fn compact(this: Array) -> Result<Array> {
+    let copy = Array::from_slice(this.as_slice());
+    compact_in_place(copy).map(|_| copy)
 }
 
 #[primitive("Array#compact!")]
 fn compact_in_place(this: Array) -> Result<Option<Array>> {
     this.check_mutable()?;
-    if !this.as_slice().contains(&Value::NIL) {
+    if !this.as_slice().iter().fold(false, |has_nil, value| has_nil | value.is_nil()) {
         return Ok(None);
     }
-    this.splice(0..this.len(), compact(this).as_slice()).map(|()| Some(this))
+    let length = this.modify(|values| {
+        (0..values.len()).fold(0, |kept, index| {
+            values[kept] = values[index];
+            kept + usize::from(!values[kept].is_nil())
+        })
+    });
+    this.truncate(length);
+    Ok(Some(this))
 }
 
 #[primitive("Array#reverse")]

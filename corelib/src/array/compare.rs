@@ -1,7 +1,7 @@
 //! Equality, hashing and order of Arrays, and sorting those that hold one built-in type.
 
 use super::as_array;
-use crate::elements::{CYCLIC_CODE, Likeness, fold_codes, have_plain_order, known_order, plain_order};
+use crate::elements::{CYCLIC_CODE, Likeness, are_fixnums, fold_codes, have_plain_order, known_order, plain_order};
 use crate::recursion::recursive;
 use std::cmp::Ordering;
 use truby_runtime::value::key;
@@ -81,13 +81,12 @@ fn order(cx: Cx, this: Array, other: Value) -> Result {
 /// Sorts in place, if the order of the elements is built in and total. Answers whether it was.
 #[primitive("Array#__sort_built_in")]
 fn sort_built_in(this: Array) -> bool {
-    let [first, _, ..] = *this.as_slice() else { return true };
     if !have_plain_order(this.as_slice()) {
-        return false;
+        return this.len() < 2;
     }
-    this.modify(|values| match first.as_fixnum() {
-        Some(_) => values.sort_unstable_by_key(|value| value.bits() as i64),
-        None => values.sort_by(|&a, &b| plain_order(a, b)),
+    this.modify(|values| match are_fixnums(values) {
+        true => values.sort_unstable_by_key(|value| value.bits() as i64),
+        false => values.sort_by(|&a, &b| plain_order(a, b)),
     });
     true
 }
@@ -95,11 +94,17 @@ fn sort_built_in(this: Array) -> bool {
 /// The first of the greatest elements, or of the least, if their order is built in and total.
 #[primitive("Array#__built_in_extreme")]
 fn built_in_extreme(this: Array, greatest: bool) -> Option<Value> {
-    let values = Some(this.as_slice()).filter(|values| have_plain_order(values))?;
+    let values = Some(this.as_slice()).filter(|values| have_plain_order(&values[..values.len().min(1)]))?;
     if values[0].as_fixnum().is_some() {
-        let numbers = values.iter().map(|value| value.bits() as i64);
-        return if greatest { numbers.max() } else { numbers.min() }.map(|bits| Value::fixnum(bits >> 1));
+        // Flipping every bit reverses the order, and only a fixnum has its lowest bit set.
+        let flip = -i64::from(greatest);
+        let step =
+            |(least, tags): (i64, u64), value: &Value| (least.min(value.bits() as i64 ^ flip), tags & value.bits());
+        if let (least, 1) = values.iter().fold((i64::MAX, 1), step) {
+            return Some(Value::fixnum((least ^ flip) >> 1));
+        }
     }
     let better = if greatest { Ordering::Greater } else { Ordering::Less };
-    values.iter().copied().reduce(|best, value| if plain_order(value, best) == better { value } else { best })
+    let choose = |best, value| if plain_order(value, best) == better { value } else { best };
+    have_plain_order(values).then(|| values.iter().copied().reduce(choose))?
 }

@@ -13,6 +13,19 @@ fn next_candidate(this: Array, wanted: Value, start: Offset) -> usize {
     start.0 + Likeness::Equal.known_misses(rest.iter().copied(), wanted)
 }
 
+/// The indices of the elements that equal `wanted`, unless only Ruby code can tell.
+#[primitive("Array#__indices_of")]
+fn indices_of(this: Array, wanted: Value) -> Option<Array> {
+    let (indices, mut index) = (Array::empty(), next_candidate(this, wanted, Offset(0)));
+    while let Some(element) = this.get(index) {
+        if Likeness::Equal.known(element, wanted)? {
+            indices.push(index);
+        }
+        index = next_candidate(this, wanted, Offset(index + 1));
+    }
+    Some(indices)
+}
+
 /// How many of the last elements differ from `wanted`.
 #[primitive("Array#__final_misses")]
 fn final_misses(this: Array, wanted: Value) -> usize {

@@ -81,11 +81,41 @@ fn delete_in_place(cx: Cx, this: Str, selectors: &[Value]) -> Result<Option<Str>
     update(this, || delete(cx, this, selectors))
 }
 
+/// Copies whole blocks in which no byte repeats the one before.
+fn squeeze_bytes(string: Str, selection: &Selection) -> Result<Str> {
+    const BLOCK: usize = 8;
+    let (source, result) = (string.bytes(), Str::new(string.bytes(), string.encoding()));
+    let block_at = |index: usize| source.get(index..)?.first_chunk::<BLOCK>();
+    let length = result.modify(|bytes| {
+        let (mut index, mut length) = (1, source.len().min(1));
+        while index < source.len() {
+            if let Some((block, before)) = block_at(index).zip(block_at(index - 1))
+                && !block.iter().zip(before).fold(false, |repeats, (a, b)| repeats | (a == b))
+            {
+                bytes[length..length + BLOCK].copy_from_slice(block);
+                length += BLOCK;
+            } else {
+                for pair in source[index - 1..].windows(2).take(BLOCK) {
+                    bytes[length] = pair[1];
+                    length += usize::from((pair[0] != pair[1]) | !selection.contains(pair[1].into()));
+                }
+            }
+            index += BLOCK;
+        }
+        length
+    })?;
+    result.narrow(0..length);
+    Ok(result)
+}
+
 #[primitive("String#squeeze")]
 fn squeeze(cx: Cx, this: Str, selectors: &[Value]) -> Result<Str> {
     let selection = if selectors.is_empty() { Selection::everything() } else { Selection::of(cx, this, selectors)? };
+    if this.is_single_byte() {
+        return squeeze_bytes(this, &selection);
+    }
     let mut previous = u32::MAX;
-    filter(this, |code| (std::mem::replace(&mut previous, code) != code) | !selection.contains(code))
+    filter(this, |code| std::mem::replace(&mut previous, code) != code || !selection.contains(code))
 }
 
 #[primitive("String#squeeze!")]

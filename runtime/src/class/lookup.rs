@@ -40,9 +40,9 @@ impl Lookups {
         }
     }
 
-    pub fn invalidate_all(&self, cause: impl Fn() -> String) {
+    pub fn invalidate_all(&self, class: ClassId, cause: impl Fn() -> String) {
         let all = std::mem::take(&mut *self.0.write(()));
-        vm().classes.methods.recent.iter().for_each(|line| line.set(None));
+        all.keys().for_each(|&name| vm().classes.methods.line(class, name).set(None));
         all.into_values().flatten().for_each(|(_, lookup)| lookup.assumption.invalidate(&cause));
     }
 }

@@ -122,7 +122,7 @@ pub(crate) fn sweep(tracer: &Tracer) {
     classes.methods.sweep(is_alive);
     for class in dead {
         let cause = || "a class was collected".to_string();
-        class.lookups.invalidate_all(cause);
+        class.lookups.invalidate_all(class.id, cause);
         class.layout.invalidate(cause);
         class.ancestry.invalidate(cause);
         classes.by_id.borrow_mut()[class.id.0 as usize] = None;
@@ -248,7 +248,7 @@ impl Class {
     /// For a class that has none yet.
     pub fn set_superclass(self, superclass: Class) {
         self.link_superclass(superclass);
-        self.lookups.invalidate_all(|| format!("{self} got a superclass"));
+        self.lookups.invalidate_all(self.id, || format!("{self} got a superclass"));
         // Class methods are inherited through singleton classes, so every class has one.
         self.new_singleton_class();
     }

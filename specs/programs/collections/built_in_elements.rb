@@ -26,7 +26,8 @@ lists.product([3, 6, 6.0, 0.75, "fig", "nut", Loose.new("FIG"), :fig, 9 << 70, [
 end
 p numbers.dup.tap { _1.delete(3) }, [*numbers.zip(words), [], 4, [77, 1]].assoc(77)
 
-[*lists, [0.0, -0.0] * 5, numbers.map { [_1 & 1, [_1.to_s, 0.5]] }, numbers.map { [1] * (_1 % 3) }].each do |list|
+[*lists, [0.0, -0.0] * 5, [2**53 + 1, 2.0**53, 2**53 - 1, *numbers.map { _1 * 1e15 }, -2**62],
+  numbers.map { [_1 & 1, [_1.to_s, 0.5]] }, numbers.map { [1] * (_1 % 3) }].each do |list|
   p [attempt { list.min }, attempt { list.max }, attempt { list.sort.first(3) unless list[0].eql?(0.0) }]
 end
 p attempt { [*numbers.zip(words), [3, 4]].sort }, attempt { [*numbers.map(&:to_f), Float::NAN].sort }
@@ -45,3 +46,4 @@ copy = big.dup
 copy[41] = copy.delete(1)
 p big.size, big[1], copy[41], copy.dup.shift, big.compact.size, big.invert.size, big.compact.compact!
 p (Set[*1..30] & Set[*25..28]).to_a, (Set[1] | Set[2, 1]).to_a
+p numbers.shuffle(random: Random.new(4)), [nil, *numbers, nil, false].compact, [1, nil].compact!, numbers.compact!

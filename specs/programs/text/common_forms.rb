@@ -22,6 +22,7 @@ end
 end
 p %i[upcase downcase capitalize swapcase].map { "ßißİi)é)éǅ Ωω".send(_1).codepoints }
 p "a_é_".tr("_", "-").codepoints, "a^b".tr("^", "-"), "aaébbéé".squeeze.codepoints, "aabb  ".squeeze("a "), "é→a".delete("→").codepoints
+p [0, 1, 7, 8, 9, 16, 17].map { "abcdefghijklmnopqrstuvwxyz".dup.insert(_1, "--  ").squeeze(" ") }, ("a" * 30).squeeze, "".squeeze
 p "#{"a" * 40}B".casecmp("#{"A" * 40}a"), ("a" * 32).casecmp("A" * 33)
 p (0..5).map { ["\xffabcd".b[0, _1]].pack("m0") }, %w[/w /2E /2Fi /2FiY].map { _1.unpack1("m").bytes }
 p %w[H3 h* B9 b*].map { "\x1e\xa3".unpack1(_1) }
