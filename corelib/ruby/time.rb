@@ -46,12 +46,7 @@ class Time
   def to_a = [sec, min, hour, day, month, year, wday, yday, dst?, zone]
 
   def deconstruct_keys(keys)
-    unless nil.equal?(keys) || Array === keys
-      raise TypeError, "wrong argument type #{Primitive.type_name(keys)} (expected Array or nil)"
-    end
-
-    all = { year:, month:, day:, yday:, wday:, hour:, min:, sec:, subsec:, dst: dst?, zone: }
-    keys ? all.slice(*keys.take_while { |key| Symbol === key }) : all
+    Primitive.pattern_fields({ year:, month:, day:, yday:, wday:, hour:, min:, sec:, subsec:, dst: dst?, zone: }, keys)
   end
 
   def +(other)
@@ -138,4 +133,12 @@ def Primitive.exact(number)
     return Primitive.simplest(exact) if Integer === exact || Rational === exact
   end
   raise TypeError, "can't convert #{Primitive.type_name(number)} into an exact number"
+end
+
+# Those of a Time's or a Date's fields that a hash pattern asks for.
+def Primitive.pattern_fields(fields, keys)
+  return fields if nil.equal?(keys)
+  raise TypeError, "wrong argument type #{Primitive.type_name(keys)} (expected Array or nil)" unless Array === keys
+
+  fields.slice(*keys.take_while { |key| Symbol === key })
 end

@@ -4,6 +4,8 @@ mod strftime;
 mod text;
 mod zone;
 
+pub use strftime::{DAYS, MONTHS};
+
 use std::time::{SystemTime, UNIX_EPOCH};
 use truby_runtime::convert::Exact;
 use truby_runtime::error::argument_error;

@@ -18,8 +18,14 @@ class BigDecimal < Numeric
     up: 1, down: 2, truncate: 2, half_up: 3, default: 3, half_down: 4, ceiling: 5, ceil: 5, floor: 6, half_even: 7, banker: 7
   }.freeze
 
+  Primitive::DECIMAL_WORDS = {
+    "NaN" => Float::NAN, "Infinity" => Float::INFINITY, "+Infinity" => Float::INFINITY, "-Infinity" => -Float::INFINITY
+  }.freeze
+  Primitive::DECIMAL_RANGE = 9_223_372_036_854_775_800 # The greatest exponent.
+
   class << self
     undef_method :new
+    def allocate = raise(TypeError, "allocator undefined for #{self}")
 
     def double_fig = 16
     def __limit = Thread.current[:"BigDecimal.precision_limit"] || 0
@@ -27,8 +33,7 @@ class BigDecimal < Numeric
     def __traps = Thread.current[:"BigDecimal.exception_mode"] || 0
 
     def __precision(digits)
-      raise TypeError, "wrong argument type #{digits.class} (expected Integer)" unless Integer === digits
-
+      digits = Primitive.to_int(digits)
       digits < 0 ? raise(ArgumentError, "negative precision") : digits
     end
 
@@ -40,7 +45,7 @@ class BigDecimal < Numeric
                raise(ArgumentError, "invalid rounding mode (#{mode[:half]})")
       end
       number = Symbol === mode ? Primitive::DECIMAL_ROUNDINGS[mode] : Primitive.to_long(mode)
-      number&.between?(1, 7) ? number : raise(ArgumentError, "invalid rounding mode")
+      number&.between?(1, 7) ? number : raise(ArgumentError, "invalid rounding mode#{" (#{mode})" if Symbol === mode}")
     end
 
     def limit(digits = nil)
@@ -48,10 +53,11 @@ class BigDecimal < Numeric
     end
 
     def mode(which, value = nil)
+      which = Primitive.to_long(which)
       if which == ROUND_MODE
         return value.nil? ? __rounding : Thread.current[:"BigDecimal.rounding_mode"] = __rounding_from(value)
       end
-      raise ArgumentError, "first argument for BigDecimal.mode invalid" unless which.anybits?(EXCEPTION_ALL)
+      raise TypeError, "first argument for BigDecimal.mode invalid" unless which.anybits?(EXCEPTION_ALL)
       return __traps if value.nil?
       raise ArgumentError, "second argument must be true or false" unless value == true || value == false
 
@@ -71,64 +77,74 @@ class BigDecimal < Numeric
 
     def __special(float)
       decimal = __new_instance.__set(0, 0, float)
-      decimal.__check_finite if __traps.anybits?(float.nan? ? EXCEPTION_NaN : EXCEPTION_INFINITY)
+      decimal.__check_finite if float != 0 && __traps.anybits?(float.nan? ? EXCEPTION_NaN : EXCEPTION_INFINITY)
       decimal
     end
 
     # `sign` is that of the result if it is zero.
     def __make(digits, shift, sign = 1)
       return __special(sign * 0.0) if digits == 0
-      return __special((digits <=> 0) * (shift > 0 ? Float::INFINITY : 0.0)) if shift.bit_length > 63
 
-      while digits % 10 == 0
-        zeros = 1
-        zeros *= 2 while digits % (10**(zeros * 2)) == 0
-        digits /= 10**zeros
+      if digits.bit_length < 63
+        while digits % 10 == 0
+          digits /= 10
+          shift += 1
+        end
+      elsif digits.even?
+        digits, zeros = Primitive.decimal_trim(digits)
         shift += zeros
       end
-      __new_instance.__set(digits, shift, nil)
+      shift.bit_length < 61 || __in_range?(digits, shift) ? __new_instance.__set(digits, shift, nil) : __out_of_range(digits <=> 0, shift)
     end
 
-    # The decimal that the text begins with, and the rest of the text.
-    def __scan(text)
-      special = { "NaN" => Float::NAN, "Infinity" => Float::INFINITY, "+Infinity" => Float::INFINITY, "-Infinity" => -Float::INFINITY }[text.strip]
-      return [__special(special), ""] if special
+    def __in_range?(digits, shift) = shift.bit_length < 64 && shift + Primitive.decimal_length(digits) <= Primitive::DECIMAL_RANGE
 
-      found = /\A\s*([-+]?)(?=\.?\d)(\d+(?:_\d+)*)?(?:\.(\d+(?:_\d+)*)?)?(?:[eEdD]([-+]?\d+))?_?\s*/.match(text)
-      return unless found
+    def __out_of_range(sign, shift)
+      return __special(sign * Float::INFINITY) if shift > 0
+      raise FloatDomainError, "exponent underflow" if __traps.anybits?(EXCEPTION_UNDERFLOW)
 
-      sign, whole, fraction, exponent = found.captures
-      sign = sign == "-" ? -1 : 1
-      [__make(sign * "#{whole}#{fraction}".to_i, exponent.to_i - fraction.to_s.count("0-9"), sign), found.post_match]
+      __special(sign * 0.0)
     end
 
-    def interpret_loosely(text) = __scan(Primitive.to_str(text))&.first || __special(0.0)
+    # With `is_whole`, only space may follow the number.
+    def __scan(text, is_whole)
+      digits, shift, sign = Primitive.decimal_scan(text, is_whole)
+      digits ? __make(digits, shift, sign) : Primitive::DECIMAL_WORDS[text.b.strip]&.then { |float| __special(float) }
+    end
+
+    def interpret_loosely(text) = __scan(Primitive.to_str(text), false) || __special(0.0)
 
     def _load(text)
-      _, colon, number = Primitive.to_str(text).partition(":")
-      colon.empty? ? raise(TypeError, "load failed: invalid character in the marshaled string") : __from(number, nil)
+      size, colon, number = Primitive.to_str(text).partition(":")
+      raise TypeError, "load failed: invalid character in the marshaled string" if colon.empty? || size.match?(/\D/)
+
+      __from(number, nil)
+    end
+
+    def __from_float(float, digits)
+      return __special(float) if float == 0 || !float.finite?
+      raise ArgumentError, "precision too large." if digits && digits > 16
+      return __scan(format("%.*e", digits - 1, float), true) if digits&.positive?
+
+      decimal = __scan(float.to_s, true)
+      decimal.__round(16 - decimal.exponent, ROUND_DOWN)
     end
 
     def __from(value, digits)
       case value
-      when BigDecimal then value
+      when BigDecimal then value.__special ? __special(value.__special) && value : value
       when Integer then __make(value, 0)
-      when Float
-        raise ArgumentError, "precision too large." if value.finite? && digits && digits > 16
-
-        __scan(digits&.positive? && value.finite? ? format("%.*e", digits - 1, value) : value.to_s).first
+      when Float then __from_float(value, digits)
       when Rational
         raise ArgumentError, "can't omit precision for a Rational." unless digits
 
         __make(value.numerator, 0).div(value.denominator, digits)
       when Complex
-        value.imaginary.zero? ? __from(value.real, digits) : raise(ArgumentError, "Unable to make a BigDecimal from non-zero imaginary part")
+        value.imaginary.zero? ? __from(value.real, digits) : raise(ArgumentError, "Unable to make a BigDecimal from non-zero imaginary number")
       else
         text = String.try_convert(value) or raise TypeError, "can't convert #{Primitive.type_name(value)} into BigDecimal"
-        raise ArgumentError, "string contains null byte" if text.include?("\0")
-
-        decimal, rest = __scan(text)
-        rest == "" ? decimal : raise(ArgumentError, "invalid value for BigDecimal(): \"#{text}\"")
+        __scan(text, true) or
+          raise ArgumentError, Primitive.has_null_byte?(text) ? "string contains null byte" : "invalid value for BigDecimal(): \"#{text}\""
       end
     end
   end
@@ -156,11 +172,15 @@ class BigDecimal < Numeric
   def finite? = !@special || @special == 0
   def zero? = @special == 0
   def nonzero? = zero? ? nil : self
-  def n_significant_digits = @special ? 0 : @digits.abs.to_s.size
+  def n_significant_digits = @special ? 0 : Primitive.decimal_length(@digits)
   def exponent = n_significant_digits + @shift
   def precision = [exponent, 0].max + scale
   def scale = [-@shift, 0].max
   def precision_scale = [precision, scale]
+
+  # CRuby stores digits in nines, counted from the point, and that shows in some results.
+  def __stored_digits = [(-@shift).ceildiv(9) + exponent.ceildiv(9), 1].max * 9
+
   def hash = [@digits, @shift, sign].hash
   def dup = self
   alias clone dup
@@ -174,13 +194,21 @@ class BigDecimal < Numeric
 
   def split = [sign <=> 0, finite? ? @digits.abs.to_s : @special.abs.to_s, 10, exponent]
   def to_r = __check_finite || (@digits * (10r**@shift))
-  def to_i = __check_finite || fix.then { |whole| whole.__digits * (10**whole.__shift) }
+
+  def to_i
+    __check_finite
+    return @digits * (10**@shift) if @shift >= 0
+
+    -@shift > @digits.bit_length ? 0 : @digits.abs / (10**-@shift) * (@digits <=> 0)
+  end
   alias to_int to_i
 
   def to_f
     return @special if @special
 
-    float = exponent.abs > 400 ? __stand_in * (exponent > 0 ? Float::INFINITY : 0.0) : to_r.to_f
+    return @digits.to_f / (10**-@shift) if @digits.bit_length < 54 && @shift.between?(-18, 0) # Both are exact.
+
+    float = exponent.abs > 400 ? __stand_in * (exponent > 0 ? Float::INFINITY : 0.0) : __text("", false).to_f
     trap = float.infinite? ? EXCEPTION_OVERFLOW : EXCEPTION_UNDERFLOW
     raise FloatDomainError, "BigDecimal to Float conversion" if (float.infinite? || float == 0) && BigDecimal.__traps.anybits?(trap)
 
@@ -188,24 +216,26 @@ class BigDecimal < Numeric
   end
 
   def to_s(format = nil)
-    format = String === format || format.nil? ? format.to_s : Primitive.to_long(format).to_s
-    raise ArgumentError, "argument must be positive" if format.start_with?("-")
+    return __text("", false) if format.nil?
+    return __text("", true) if format == "F"
 
-    text = @special ? @special.abs.to_s : __text(format.match?(/f/i), format[/\d+/].to_i)
-    "#{sign < 0 ? "-" : (format[/\A[+ ]/] unless nan?)}#{text}".force_encoding(Encoding::US_ASCII)
+    format = String === format ? format : Primitive.to_long(format).then { |size| size > 0 ? size.to_s : raise(ArgumentError, "argument must be positive") }
+    plus, group, plain = format.match(/\A([+ ]?)\s*(\d*)\s*(f)?/i).captures
+    text = __text(plus, plain)
+    return text if (group = group.to_i) == 0
+
+    text.sub(/(\d+)\.(\d+)/) { "#{__grouped($1.reverse, group).reverse}.#{__grouped($2, group)}" }
   end
-  alias __to_s to_s
-  def inspect = __to_s
-  def _dump(_depth = nil) = "#{[(-@shift).ceildiv(9) + exponent.ceildiv(9), 1].max * 9}:#{__to_s}"
 
-  def __text(is_plain, group)
-    spaced = ->(text) { group > 0 ? text.scan(/.{1,#{group}}/).join(" ") : text }
-    digits = @digits.abs.to_s
-    return "0.#{spaced.call(digits)}e#{exponent}" unless is_plain
+  def inspect = __text("", false)
+  def _dump(_depth = nil) = "#{__stored_digits}:#{__text("", false)}".b
+  def __grouped(digits, size) = size < digits.size ? digits.chars.each_slice(size).map(&:join).join(" ") : digits
 
-    digits = @shift >= 0 ? digits + ("0" * (@shift + 1)) : digits.rjust(scale + 1, "0")
-    point = digits.size - [scale, 1].max
-    "#{spaced.call(digits[0, point].reverse).reverse}.#{spaced.call(digits[point..])}"
+  def __text(plus, is_plain)
+    prefix = sign < 0 ? "-" : plus
+    return Primitive.decimal_text(prefix, @digits, @shift, is_plain) unless @special
+
+    "#{prefix unless nan?}#{@special.abs}".force_encoding(Encoding::US_ASCII)
   end
 
   def __round(places, mode)
@@ -248,7 +278,15 @@ class BigDecimal < Numeric
   def floor(places = nil) = __cut(places, ROUND_FLOOR)
   def ceil(places = nil) = __cut(places, ROUND_CEILING)
   def fix = __round(0, ROUND_DOWN)
-  def frac = @special ? self : __sum(-fix)
+  
+  def frac
+    return self if @special
+
+    @shift < 0 ? __sum(-fix) : BigDecimal.__special(__stand_in * 0.0)
+  end
+
+  # For `bigdecimal/math`.
+  def _decimal_shift(places) = @special ? BigDecimal.__special(@special) : BigDecimal.__make(@digits, @shift + Primitive.to_long(places))
 
   NAN = __special(Float::NAN)
   INFINITY = __special(Float::INFINITY)
@@ -256,12 +294,9 @@ end
 
 module Kernel
   def BigDecimal(value, digits = nil, exception: true)
-    digits &&= BigDecimal.__precision(Primitive.to_int(digits))
-    begin
-      BigDecimal.__from(value, digits)
-    rescue ArgumentError, TypeError
-      raise if exception
-    end
+    BigDecimal.__from(value, digits.nil? ? nil : BigDecimal.__precision(digits))
+  rescue ArgumentError, TypeError
+    raise if exception
   end
   module_function :BigDecimal
 end

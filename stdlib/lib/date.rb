@@ -25,42 +25,67 @@ require "date/calendar"
 
 class Date
   class << self
-    def __at(jd, seconds, offset, start) = allocate.__set(jd, seconds, offset, start)
+    def allocate = __at(0, 0, 0, ITALY)
+    def __at(jd, seconds, offset, start) = __new_instance.__set(jd, seconds, offset, __start(start))
     def __valid(jd) = jd || raise(Error, "invalid date")
+
+    # The day of a calendar reform, which must be a plausible one or infinite.
+    def __start(start)
+      return start if ITALY.equal?(start)
+
+      start = Primitive.to_float(start)
+      return start if start.infinite?
+      return start.to_i if start.between?(2_298_874, 2_426_355)
+
+      Primitive.warn_verbose("invalid start is ignored")
+      ITALY
+    end
 
     def __numeric(value, name) = Numeric === value ? value : raise(TypeError, "invalid #{name} (not numeric)")
     def __whole(value, name) = __numeric(value, name).floor
-    def __integers?(*values) = values.all? { |value| value.respond_to?(:to_int) }
+    def __integer?(value) = Integer === value || value.respond_to?(:to_int)
+
+    # A number of days, in seconds. A Float counts to the nanosecond.
+    def __in_seconds(days)
+      exact = days.to_r if Numeric === days
+      raise TypeError, "expected numeric" unless Rational === exact
+
+      Float === days ? (exact * 86_400).round(9) : exact * 86_400
+    end
+
+    def __fraction(day) = Integer === day ? 0 : __in_seconds(day % 1)
 
     def __civil(year, month, day, start)
-      __valid(Primitive::Calendar.civil(__whole(year, :year), __whole(month, :month), __whole(day, :day), start))
+      __valid(Primitive::Calendar.civil(__whole(year, :year), __whole(month, :month), __whole(day, :day), __start(start)))
     end
 
-    def __ordinal(year, day, start) = __valid(Primitive::Calendar.ordinal(__whole(year, :year), __whole(day, :yday), start))
+    def __ordinal(year, day, start) = __valid(Primitive::Calendar.ordinal(__whole(year, :year), __whole(day, :yday), __start(start)))
 
     def __commercial(year, week, day, start)
-      __valid(Primitive::Calendar.commercial(__whole(year, :year), __whole(week, :cweek), __whole(day, :cwday), start))
+      __valid(Primitive::Calendar.commercial(__whole(year, :year), __whole(week, :cweek), __whole(day, :cwday), __start(start)))
     end
 
-    def civil(*) = new(*)
-    def jd(jd = 0, start = ITALY) = __at(__whole(jd, :jd), 0, 0, start)
-    def ordinal(year = -4712, day = 1, start = ITALY) = __at(__ordinal(year, day, start), 0, 0, start)
-    def commercial(year = -4712, week = 1, day = 1, start = ITALY) = __at(__commercial(year, week, day, start), 0, 0, start)
+    def civil(year = -4712, month = 1, day = 1, start = ITALY) = __at(__civil(year, month, day, start), 0, 0, start)
+    def jd(jd = 0, start = ITALY) = __at(__whole(jd, :jd), __fraction(jd), 0, start)
+    def ordinal(year = -4712, day = 1, start = ITALY) = __at(__ordinal(year, day, start), __fraction(day), 0, start)
+    def commercial(year = -4712, week = 1, day = 1, start = ITALY) = __at(__commercial(year, week, day, start), __fraction(day), 0, start)
     def today(start = ITALY) = __at(Time.now.__julian_day, 0, 0, start)
 
-    def valid_jd?(jd, _start = ITALY) = __integers?(jd)
+    def valid_jd?(jd, _start = ITALY) = __integer?(jd)
 
     def valid_civil?(year, month, day, start = ITALY)
-      __integers?(year, month, day) && !Primitive::Calendar.civil(year.to_int, month.to_int, day.to_int, start).nil?
+      __integer?(year) && __integer?(month) && __integer?(day) &&
+        !Primitive::Calendar.civil(year.to_int, month.to_int, day.to_int, __start(start)).nil?
     end
     alias valid_date? valid_civil?
 
     def valid_ordinal?(year, day, start = ITALY)
-      __integers?(year, day) && !Primitive::Calendar.ordinal(year.to_int, day.to_int, start).nil?
+      __integer?(year) && __integer?(day) && !Primitive::Calendar.ordinal(year.to_int, day.to_int, __start(start)).nil?
     end
 
     def valid_commercial?(year, week, day, start = ITALY)
-      __integers?(year, week, day) && !Primitive::Calendar.commercial(year.to_int, week.to_int, day.to_int, start).nil?
+      __integer?(year) && __integer?(week) && __integer?(day) &&
+        !Primitive::Calendar.commercial(year.to_int, week.to_int, day.to_int, __start(start)).nil?
     end
 
     def julian_leap?(year) = __whole(year, :year) % 4 == 0
@@ -71,11 +96,10 @@ class Date
   end
 
   def initialize(year = -4712, month = 1, day = 1, start = ITALY)
-    __set(Date.__civil(year, month, day, start), 0, 0, start)
+    __set(Date.__civil(year, month, day, start), 0, 0, Date.__start(start))
   end
 
   def __set(jd, seconds, offset, start)
-    start = ITALY unless start == ITALY || start.infinite? || start.between?(2_298_874, 2_426_355)
     @jd = jd + seconds.div(86_400)
     seconds %= 86_400
     @seconds = seconds.denominator == 1 ? seconds.to_i : seconds
@@ -85,7 +109,7 @@ class Date
     self
   end
 
-  def __copy(jd, seconds = @seconds, offset = @offset, start = @start) = self.class.__at(jd, seconds, offset, start)
+  def __copy(jd, seconds = @seconds, offset = @offset, start = @start) = self.class.__new_instance.__set(jd, seconds, offset, start)
 
   # Seconds since the UTC midnight that begins day zero.
   def __instant = (@jd * 86_400) + @seconds - @offset
@@ -107,13 +131,7 @@ class Date
   def cweek = ((@jd - Primitive::Calendar.first_monday(cwyear, @start)) / 7) + 1
   def day_fraction = @seconds == 0 && !(DateTime === self) ? 0 : Rational(@seconds, 86_400)
 
-  def sunday? = wday == 0
-  def monday? = wday == 1
-  def tuesday? = wday == 2
-  def wednesday? = wday == 3
-  def thursday? = wday == 4
-  def friday? = wday == 5
-  def saturday? = wday == 6
+  DAYNAMES.each_with_index { |name, number| define_method(:"#{name.downcase}?") { wday == number } }
 
   def hour = @seconds.div(3600)
   def min = @seconds.div(60) % 60
@@ -127,7 +145,7 @@ class Date
   def gregorian? = !julian?
   def leap? = julian? ? Date.julian_leap?(@year) : Date.gregorian_leap?(@year)
   def infinite? = false
-  def new_start(start = ITALY) = __copy(@jd, @seconds, @offset, start)
+  def new_start(start = ITALY) = __copy(@jd, @seconds, @offset, Date.__start(start))
   def italy = new_start(ITALY)
   def england = new_start(ENGLAND)
   def julian = new_start(JULIAN)
@@ -135,16 +153,15 @@ class Date
 
   def +(other)
     return __copy(@jd + other) if Integer === other
-    raise TypeError, "expected numeric" unless Numeric === other
 
-    seconds = other.to_r * 86_400
-    __copy(@jd, @seconds + (Float === other ? seconds.round(9) : seconds))
+    __copy(@jd, @seconds + Date.__in_seconds(other))
   end
+  alias __plus +
 
   def -(other)
     return Rational(__instant - other.__instant, 86_400) if Date === other
 
-    Numeric === other ? self + -other : raise(TypeError, "expected numeric")
+    Numeric === other ? __plus(-other) : raise(TypeError, "expected numeric")
   end
 
   def >>(other)
@@ -157,7 +174,7 @@ class Date
   end
 
   def <<(other) = Numeric === other ? self >> -other : raise(TypeError, "expected numeric")
-  def next_day(count = 1) = self + count
+  def next_day(count = 1) = __plus(count)
   def prev_day(count = 1) = self - count
   def succ = __copy(@jd + 1)
   alias next succ
@@ -198,14 +215,8 @@ class Date
   def eql?(other) = Date === other && __instant == other.__instant
   def hash = __instant.hash
 
-  def __keys = %i[year month day yday wday]
-
-  def deconstruct_keys(keys)
-    raise TypeError, "wrong argument type #{keys.class} (expected Array or nil)" unless keys.nil? || Array === keys
-
-    keys&.each { |key| raise TypeError, "wrong argument type #{key.class} (expected Symbol)" unless Symbol === key }
-    (keys ? keys & __keys : __keys).to_h { |key| [key, __send__(key)] }
-  end
+  def __fields = { year:, month:, day:, yday:, wday: }
+  def deconstruct_keys(keys) = Primitive.pattern_fields(__fields, keys)
 
   def to_date = self
   def to_datetime = DateTime.__at(@jd, 0, 0, @start)
@@ -223,19 +234,34 @@ class Date
 
   def marshal_dump
     jd, seconds, nanoseconds = __utc
-    [*jd.divmod(Primitive::DATE_PERIOD), seconds, nanoseconds, @offset, start]
+    __share_variables(self, [*jd.divmod(Primitive::DATE_PERIOD), seconds, nanoseconds, @offset, start])
   end
 
-  def marshal_load(parts)
-    raise TypeError, "invalid size" unless Array === parts && parts.size == 6
+  def __share_variables(from, to) = from.instance_variables.each { |name| to.instance_variable_set(name, from.instance_variable_get(name)) } && to
 
-    periods, jd, seconds, nanoseconds, offset, start = parts
-    __set((periods * Primitive::DATE_PERIOD) + jd, seconds + Rational(nanoseconds, 1_000_000_000) + offset, offset, start)
+  def marshal_load(parts)
+    raise TypeError, "expected array" unless Array === parts
+
+    case parts.size
+    when 6
+      periods, jd, seconds, nanoseconds, offset, start = parts
+      jd += periods * Primitive::DATE_PERIOD
+      seconds += Rational(nanoseconds, 1_000_000_000)
+    when 3 # Ruby 1.8 and 1.9 wrote the astronomical day, and the offset in days.
+      jd, seconds, offset, start = 0, (parts[0] * 86_400) + 43_200, (parts[1] * 86_400).round, parts[2]
+    when 2
+      jd, start = parts
+      seconds = offset = 0
+      start = start ? GREGORIAN : JULIAN unless Numeric === start
+    else raise TypeError, "invalid size"
+    end
+    __share_variables(parts, __set(jd, seconds + offset, offset, Date.__start(start)))
   end
 end
 
 require "date/date_time"
 require "date/format"
+require "date/infinity"
+require "date/zone"
 require "date/parse"
-require "date/strptime"
 require "date/fragments"

@@ -1,8 +1,7 @@
-# The strategy and the memory level of a Deflate are accepted and stay at their defaults: they change only how well it
-# compresses.
 module Zlib
   # The version of CRuby's library whose interface this is.
   VERSION = "3.2.3".freeze
+  ZLIB_VERSION = Primitive.zlib_version.freeze
 
   class Error < StandardError; end
   class StreamEnd < Error; end
@@ -40,9 +39,11 @@ module Zlib
     writer.finish.string
   end
 
-  def self.gunzip(data) = GzipReader.wrap(StringIO.new(Primitive.to_str(data)), &:read).b
+  def self.gunzip(data) = GzipReader.wrap(StringIO.new(Primitive.to_str(data)), &:read).force_encoding(Encoding::BINARY)
 
   module_function
+
+  def zlib_version = Primitive.zlib_version
 
   def crc32(data = nil, start = nil)
     start = Zlib.__checksum_start(start, 0)

@@ -2,10 +2,12 @@
 //! conventions of the core's Ruby.
 
 mod cipher;
+mod decimal;
 mod digest;
 mod escape;
 mod json;
 mod line_editor;
+mod strptime;
 mod strscan;
 mod syntax;
 mod yaml;

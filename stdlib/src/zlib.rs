@@ -1,24 +1,19 @@
-//! Checksums, and single steps of zlib's streams. Buffers and gzip files are in Ruby.
+//! Checksums, and single steps of zlib's streams. Buffers, errors and gzip files are in Ruby.
+//! A status is zlib's own: 0 for success, 1 at the end, 2 for want of a dictionary, and less for an error.
 
-use flate2::{Compress, Compression, Decompress, FlushCompress, FlushDecompress, Status};
+mod stream;
+
 use std::cell::RefCell;
-use truby_runtime::{Array, Encoding, Foreign, Gc, Result, Str, Unwind, Value, builtin, class, primitive, raise};
+use stream::Stream;
+use truby_runtime::convert::Exact;
+use truby_runtime::{Foreign, Gc, Result, Str, Value, builtin, primitive};
 
 /// The most that one step writes.
 const CHUNK: usize = 16_384;
 
-enum Codec {
-    Deflate(Compress),
-    Inflate(Decompress),
-}
+struct Shared(RefCell<Stream>);
 
-struct Stream(RefCell<Codec>);
-
-impl Foreign for Stream {}
-
-fn stream_error() -> Unwind {
-    raise(class!("Zlib::StreamError"), "stream error")
-}
+impl Foreign for Shared {}
 
 #[primitive("Primitive.crc32")]
 fn crc32(data: Str, initial: i64) -> u32 {
@@ -42,69 +37,94 @@ fn adler32(data: Str, initial: i64) -> u32 {
     hasher.checksum()
 }
 
-fn compression(level: i64) -> Result<Compression> {
-    match level {
-        -1 => Ok(Compression::default()),
-        0..=9 => Ok(Compression::new(level as u32)),
-        _ => Err(stream_error()),
-    }
+#[primitive("Primitive.zlib_version")]
+fn version() -> String {
+    stream::version()
 }
 
-/// A stream that deflates at a level, or with none inflates. Negative `bits` mean no header, and 16 more a gzip one.
-#[primitive("Primitive.zlib_stream")]
-fn stream(bits: i64, level: Option<i64>) -> Result<Gc<Stream>> {
-    if !matches!(bits, -15..=-8 | 8..=15 | 24..=31) {
-        return Err(stream_error());
-    }
-    let window = (bits.abs() % 16).max(9) as u8;
-    let codec = match level.map(compression).transpose()? {
-        Some(level) if bits > 15 => Codec::Deflate(Compress::new_gzip(level, window)),
-        Some(level) => Codec::Deflate(Compress::new_with_window_bits(level, bits > 0, window)),
-        None if bits > 15 => Codec::Inflate(Decompress::new_gzip(window)),
-        None => Codec::Inflate(Decompress::new_with_window_bits(bits > 0, window)),
-    };
-    Ok(Gc::new(builtin::OBJECT, Stream(codec.into())))
+/// A number that does not fit becomes one that zlib refuses.
+fn setting(number: i64) -> i32 {
+    number.try_into().unwrap_or(i32::MAX)
 }
 
-/// Returns what was written, how much of the input was read, and whether the stream has ended. In place of the last,
-/// an Integer is the checksum of a dictionary that the stream needs.
+fn stream_or_status(outcome: std::result::Result<Stream, i32>) -> Value {
+    outcome.map_or_else(Value::from, |stream| Gc::new(builtin::OBJECT, Shared(stream.into())).into())
+}
+
+#[primitive("Primitive.zlib_deflater")]
+fn deflater(level: i64, bits: i64, memory_level: i64, strategy: i64) -> Value {
+    stream_or_status(Stream::deflater(setting(level), setting(bits), setting(memory_level), setting(strategy)))
+}
+
+#[primitive("Primitive.zlib_inflater")]
+fn inflater(bits: i64) -> Value {
+    stream_or_status(Stream::inflater(setting(bits)))
+}
+
+#[primitive("Primitive.zlib_copy")]
+fn copy(stream: Gc<Shared>) -> Value {
+    stream_or_status(stream.0.borrow_mut().copy())
+}
+
+#[primitive("Primitive.zlib_reset")]
+fn reset(stream: Gc<Shared>) -> i32 {
+    stream.0.borrow_mut().reset()
+}
+
+#[primitive("Primitive.zlib_end")]
+fn end(stream: Gc<Shared>) {
+    stream.0.borrow_mut().end();
+}
+
+/// Reads `input` from `offset` on, and appends at most `room` bytes to `output`.
 #[primitive("Primitive.zlib_step")]
-fn step(stream: Gc<Stream>, input: Str, offset: i64, flush: i64, room: i64) -> Result<Array> {
-    let input = input.bytes().get(offset as usize..).unwrap_or_default();
-    let mut out = Vec::with_capacity((room as usize).clamp(1, CHUNK));
-    let (read, outcome): (u64, Value) = match &mut *stream.0.borrow_mut() {
-        Codec::Deflate(codec) => {
-            let flush = match flush {
-                0 => FlushCompress::None,
-                1 => FlushCompress::Partial,
-                2 => FlushCompress::Sync,
-                3 => FlushCompress::Full,
-                4 => FlushCompress::Finish,
-                _ => return Err(stream_error()),
-            };
-            let before = codec.total_in();
-            let status = codec.compress_vec(input, &mut out, flush).map_err(|_| stream_error())?;
-            (codec.total_in() - before, (status == Status::StreamEnd).into())
-        }
-        Codec::Inflate(codec) => {
-            let before = codec.total_in();
-            let outcome = match codec.decompress_vec(input, &mut out, FlushDecompress::Sync) {
-                Ok(status) => (status == Status::StreamEnd).into(),
-                Err(error) => match error.needs_dictionary() {
-                    Some(checksum) => checksum.into(),
-                    None => return Err(raise(class!("Zlib::DataError"), error.message().unwrap_or("data error"))),
-                },
-            };
-            (codec.total_in() - before, outcome)
-        }
-    };
-    Ok(Array::from_slice(&[Str::new(&out, Encoding::BINARY).into(), (read as i64).into(), outcome]))
+fn step(stream: Gc<Shared>, input: Exact<Str>, offset: i64, flush: i64, output: Exact<Str>, room: i64) -> Result<i32> {
+    let input = input.0.bytes().get(offset as usize..).unwrap_or_default();
+    let mut written = Vec::with_capacity((room as usize).clamp(1, CHUNK));
+    let status = stream.0.borrow_mut().step(input, setting(flush), &mut written);
+    output.0.append(&written).map(|()| status)
+}
+
+/// Changes a deflater's settings, appending to `output` what it held back.
+#[primitive("Primitive.zlib_params")]
+fn params(stream: Gc<Shared>, level: i64, strategy: i64, output: Exact<Str>) -> Result<i32> {
+    let mut written = Vec::with_capacity(CHUNK);
+    let status = stream.0.borrow_mut().params(setting(level), setting(strategy), &mut written);
+    output.0.append(&written).map(|()| status)
 }
 
 #[primitive("Primitive.zlib_set_dictionary")]
-fn set_dictionary(stream: Gc<Stream>, dictionary: Str) -> Result<u32> {
-    match &mut *stream.0.borrow_mut() {
-        Codec::Deflate(codec) => codec.set_dictionary(dictionary.bytes()).map_err(|_| stream_error()),
-        Codec::Inflate(codec) => codec.set_dictionary(dictionary.bytes()).map_err(|_| stream_error()),
-    }
+fn set_dictionary(stream: Gc<Shared>, dictionary: Str) -> i32 {
+    stream.0.borrow_mut().set_dictionary(dictionary.bytes())
+}
+
+/// Skips input up to a full flush.
+#[primitive("Primitive.zlib_sync")]
+fn sync(stream: Gc<Shared>, input: Exact<Str>) -> i32 {
+    stream.0.borrow_mut().sync(input.0.bytes())
+}
+
+#[primitive("Primitive.zlib_sync_point")]
+fn sync_point(stream: Gc<Shared>) -> i32 {
+    stream.0.borrow_mut().sync_point()
+}
+
+#[primitive("Primitive.zlib_message")]
+fn message(stream: Gc<Shared>) -> Option<String> {
+    stream.0.borrow().message()
+}
+
+/// How much of its input the last step left.
+#[primitive("Primitive.zlib_unread")]
+fn unread(stream: Gc<Shared>) -> u32 {
+    stream.0.borrow().fields().avail_in
+}
+
+/// The bytes read, the bytes written, the checksum or the type of the data.
+#[primitive("Primitive.zlib_field")]
+fn field(stream: Gc<Shared>, index: i64) -> Option<i64> {
+    let stream = stream.0.borrow();
+    let fields = stream.fields();
+    let all = [fields.total_in as i64, fields.total_out as i64, fields.adler as i64, fields.data_type.into()];
+    all.get(index as usize).copied()
 }

@@ -1,4 +1,4 @@
-//! `Time#strftime`. A format is parsed once, and kept.
+//! `Time#strftime` and `Date#strftime`. A format is parsed once, and kept.
 
 use super::Civil;
 use pest::Parser;
@@ -8,7 +8,7 @@ use std::cell::RefCell;
 use std::rc::Rc;
 use truby_runtime::convert::Exact;
 use truby_runtime::error::argument_error;
-use truby_runtime::{BigInt, Cx, Integer, Result, Str, Value, class, primitive, raise, sym, vm};
+use truby_runtime::{BigInt, Cx, Integer, Result, Str, Unwind, Value, class, primitive, raise, sym, vm};
 
 #[derive(pest_derive::Parser)]
 #[grammar = "time/strftime.pest"]
@@ -16,9 +16,9 @@ struct Grammar;
 
 const CACHED_FORMATS: usize = 256;
 const WIDEST: usize = 1 << 20;
-const DAYS: [&str; 7] = ["Sunday", "Monday", "Tuesday", "Wednesday", "Thursday", "Friday", "Saturday"];
+pub const DAYS: [&str; 7] = ["Sunday", "Monday", "Tuesday", "Wednesday", "Thursday", "Friday", "Saturday"];
 #[rustfmt::skip]
-const MONTHS: [&str; 12] = [
+pub const MONTHS: [&str; 12] = [
     "January", "February", "March", "April", "May", "June", "July", "August", "September", "October", "November",
     "December",
 ];
@@ -36,6 +36,8 @@ struct Directive {
     conversion: u8,
     /// What is written when there is no such conversion.
     text: Vec<u8>,
+    /// The format ends before the conversion, which only a Date allows.
+    is_unfinished: bool,
 }
 
 type Format = Rc<[Directive]>;
@@ -46,6 +48,7 @@ struct Cache(RefCell<FxHashMap<Box<[u8]>, Format>>);
 fn directive(pair: Pair<Rule>) -> Directive {
     let mut directive =
         Directive { text: pair.as_str().chars().map(|byte| byte as u8).collect(), ..Directive::default() };
+    directive.is_unfinished = pair.as_rule() == Rule::unfinished;
     for part in pair.into_inner() {
         let text = part.as_str();
         match part.as_rule() {
@@ -64,6 +67,10 @@ fn directive(pair: Pair<Rule>) -> Directive {
     directive
 }
 
+fn invalid_format(source: &[u8]) -> Unwind {
+    argument_error(format!("invalid format: {}", String::from_utf8_lossy(source)))
+}
+
 fn parse(source: &[u8]) -> Result<Format> {
     let cache = &vm().state::<Cache>().0;
     if let Some(known) = cache.borrow().get(source) {
@@ -71,9 +78,7 @@ fn parse(source: &[u8]) -> Result<Format> {
     }
     // Each byte stands as one character, so that any encoding passes through.
     let text: String = source.iter().copied().map(char::from).collect();
-    let pairs = Grammar::parse(Rule::format, &text).ok();
-    let pairs = pairs.filter(|pairs| pairs.clone().all(|pair| pair.as_rule() != Rule::unfinished));
-    let pairs = pairs.ok_or_else(|| argument_error(format!("invalid format: {}", String::from_utf8_lossy(source))))?;
+    let pairs = Grammar::parse(Rule::format, &text).map_err(|_| invalid_format(source))?;
     let format: Format = pairs.map(directive).collect();
     if format.iter().any(|directive| directive.width > Some(WIDEST)) {
         let message = format!("Numerical result out of range - {}", String::from_utf8_lossy(source));
@@ -122,7 +127,7 @@ impl Directive {
         }));
     }
 
-    fn offset(&self, out: &mut Vec<u8>, offset: i64, is_utc: bool) {
+    fn offset(&self, out: &mut Vec<u8>, &Moment { offset, is_utc, is_date, .. }: &Moment) {
         let (hours, minutes, seconds) = (offset.abs() / 3600, offset.abs() / 60 % 60, offset.abs() % 60);
         let parts = match self.colons {
             3 if minutes == 0 && seconds == 0 => &[][..],
@@ -131,7 +136,8 @@ impl Directive {
         };
         // RFC 3339 writes an unknown local offset as -00:00.
         let sign = if offset < 0 || is_utc && self.is_unpadded { b'-' } else { b'+' };
-        let width = self.width.unwrap_or(0).saturating_sub(parts.len() * if self.colons == 0 { 2 } else { 3 }).max(3);
+        let width = self.width.unwrap_or(0).saturating_sub(parts.len() * if self.colons == 0 { 2 } else { 3 });
+        let width = width.max(if is_date && self.is_unpadded && hours < 10 { 2 } else { 3 });
         let (padding, plain) = (self.padding.unwrap_or(b'0'), Directive::default());
         out.extend((padding != b' ').then_some(sign));
         pad(out, padding, width - if hours < 10 { 2 } else { 3 });
@@ -149,6 +155,8 @@ struct Moment {
     civil: Civil,
     offset: i64,
     is_utc: bool,
+    /// A Date has two more conversions, and is more lenient.
+    is_date: bool,
 }
 
 impl Moment {
@@ -161,7 +169,11 @@ impl Moment {
     }
 
     fn write(&self, cx: Cx, out: &mut Vec<u8>, format: &[u8]) -> Result<()> {
-        parse(format)?.iter().try_for_each(|directive| self.convert(cx, out, directive))
+        let directives = parse(format)?;
+        if !self.is_date && directives.iter().any(|directive| directive.is_unfinished) {
+            return Err(invalid_format(format));
+        }
+        directives.iter().try_for_each(|directive| self.convert(cx, out, directive))
     }
 
     fn compound(&self, cx: Cx, out: &mut Vec<u8>, directive: &Directive, format: &str) -> Result<()> {
@@ -171,6 +183,7 @@ impl Moment {
         let mut text = Vec::new();
         self.write(cx, &mut text, format.as_bytes())?;
         let Directive { padding, is_upper, width, .. } = *directive;
+        let width = width.filter(|_| !(self.is_date && directive.is_unpadded));
         Directive { padding, is_upper, width, ..Directive::default() }.word(out, text);
         Ok(())
     }
@@ -218,7 +231,7 @@ impl Moment {
             b'Y' => directive.year(out, year),
             b'y' => directive.number(out, in_century(year), 2, b'0'),
             b'Z' => directive.word(out, ask(sym!("%abbreviation"), &[])?.bytes()),
-            b'z' => directive.offset(out, self.offset, self.is_utc),
+            b'z' => directive.offset(out, self),
             b'%' => directive.word(out, "%"),
             b'c' => self.compound(cx, out, directive, "%a %b %e %H:%M:%S %Y")?,
             b'D' | b'x' => self.compound(cx, out, directive, "%m/%d/%y")?,
@@ -227,14 +240,16 @@ impl Moment {
             b'r' => self.compound(cx, out, directive, "%I:%M:%S %p")?,
             b'T' | b'X' => self.compound(cx, out, directive, "%H:%M:%S")?,
             b'v' => self.compound(cx, out, directive, "%e-%^b-%Y")?,
+            b'Q' if self.is_date => directive.numeral(out, &ask(sym!("%milliseconds"), &[])?.to_text(), 1, b'0'),
+            b'+' if self.is_date => self.compound(cx, out, directive, "%a %b %e %H:%M:%S %Z %Y")?,
             _ => out.extend(&directive.text),
         }
         Ok(())
     }
 }
 
-/// `clock` is what the time's own clock shows, in seconds since 1970. A date of another calendar gives the clock of a
-/// year that runs alike, and its own `year`.
+/// `clock` is what the time's own clock shows, in seconds since 1970. A Date gives its own `year`, and the clock of a
+/// Gregorian year that runs alike.
 #[primitive("Primitive.strftime")]
 fn strftime(
     cx: Cx,
@@ -250,7 +265,7 @@ fn strftime(
     }
     let mut out = Vec::with_capacity(format.len() + 32);
     let mut civil = Civil::at(clock);
-    civil.year = year.map_or(civil.year, |year| year.0.to_big());
-    Moment { time, civil, offset, is_utc }.write(cx, &mut out, format.bytes())?;
+    civil.year = year.as_ref().map_or(civil.year, |year| year.0.to_big());
+    Moment { time, civil, offset, is_utc, is_date: year.is_some() }.write(cx, &mut out, format.bytes())?;
     Ok(Str::new(&out, format.encoding()))
 }

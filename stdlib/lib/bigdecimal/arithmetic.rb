@@ -3,7 +3,7 @@ class BigDecimal
     case other
     when BigDecimal then other
     when Integer, Float then BigDecimal.__from(other, nil)
-    when Rational then BigDecimal.__from(other, [digits, n_significant_digits, 32].max)
+    when Rational then BigDecimal.__from(other, [digits, __stored_digits, 32].max)
     end
   end
 
@@ -18,6 +18,11 @@ class BigDecimal
     other.coerce(self).inject(operator)
   end
 
+  def __precisely(other, operator, digits)
+    digits = BigDecimal.__precision(digits)
+    __with(other, operator, digits) { |decimal| yield decimal, digits }
+  end
+
   def __aligned(shift) = @digits * (10**(@shift - shift))
 
   def __sum(other)
@@ -29,6 +34,16 @@ class BigDecimal
     BigDecimal.__make(__aligned(shift) + other.__aligned(shift), shift)
   end
 
+  # A term far below the digits that are kept only tips the rounding, so a larger one does as well.
+  def __rounded_sum(other, digits)
+    return __sum(other).__within(digits) if digits == 0 || @special || other.__special
+
+    small, large = exponent < other.exponent ? [self, other] : [other, self]
+    floor = [large.__shift, large.exponent - digits].min - 3
+    small = BigDecimal.__make(small.__digits <=> 0, floor) if small.exponent < floor
+    large.__sum(small).__within(digits)
+  end
+
   def __product(other)
     return BigDecimal.__special(__stand_in * other.__stand_in) if @special || other.__special
 
@@ -38,17 +53,18 @@ class BigDecimal
   def __quotient(other, digits)
     return __special_quotient(other) if @special || other.__special
 
-    digits = BigDecimal.__limit if digits == 0
-    digits = [precision, other.precision, 16].max + 16 if digits == 0
+    digits = __limited([precision, other.precision, 16].max + 16) if digits == 0
     extra = [digits + 1 + other.n_significant_digits - n_significant_digits, 0].max
     whole, rest = (@digits.abs * (10**extra)).divmod(other.__digits.abs)
     BigDecimal.__inexact(whole, rest, @shift - other.__shift - extra, (@digits <=> 0) * (other.__digits <=> 0)).__within(digits)
   end
 
+  def __limited(digits) = BigDecimal.__limit.then { |limit| limit == 0 || limit > digits ? digits : limit }
+
   def __special_quotient(other)
-    quotient = BigDecimal.__special(__stand_in / other.__stand_in)
-    is_trapped = other.zero? && !@special && BigDecimal.__traps.anybits?(EXCEPTION_ZERODIVIDE)
-    is_trapped ? raise(ZeroDivisionError, "divided by 0") : quotient
+    raise FloatDomainError, "Divide by zero" if other.zero? && !@special && BigDecimal.__traps.anybits?(EXCEPTION_ZERODIVIDE)
+
+    BigDecimal.__special(__stand_in / other.__stand_in)
   end
 
   # A last digit stands for any remainder, so that rounding can tell a tie from a near one.
@@ -61,18 +77,18 @@ class BigDecimal
   def -(other) = __with(other, :-) { |decimal| __sum(-decimal).__within(0) }
   def *(other) = __with(other, :*) { |decimal| __product(decimal).__within(0) }
   def /(other) = __with(other, :/) { |decimal| __quotient(decimal, 0) }
-  def add(other, digits) = __with(other, :+, BigDecimal.__precision(digits)) { |decimal| __sum(decimal).__within(digits) }
-  def sub(other, digits) = __with(other, :-, BigDecimal.__precision(digits)) { |decimal| __sum(-decimal).__within(digits) }
-  def mult(other, digits) = __with(other, :*, BigDecimal.__precision(digits)) { |decimal| __product(decimal).__within(digits) }
-  def quo(other, digits = 0) = __with(other, :quo, BigDecimal.__precision(digits)) { |decimal| __quotient(decimal, digits) }
+  def add(other, digits) = __precisely(other, :+, digits) { |decimal, count| __rounded_sum(decimal, count) }
+  def sub(other, digits) = __precisely(other, :-, digits) { |decimal, count| __rounded_sum(-decimal, count) }
+  def mult(other, digits) = __precisely(other, :*, digits) { |decimal, count| __product(decimal).__within(count) }
+  def quo(other, digits = 0) = __precisely(other, :quo, digits) { |decimal, count| __quotient(decimal, count) }
   def div(other, digits = nil) = digits ? quo(other, digits) : __with(other, :div) { |decimal| __divmod(decimal)[0].to_i }
   def divmod(other) = __with(other, :divmod) { |decimal| __divmod(decimal).then { |whole, rest| [whole.to_i, rest] } }
   def %(other) = __with(other, :%) { |decimal| __divmod(decimal)[1] }
   alias modulo %
-  def remainder(other) = __with(other, :remainder) { |decimal| abs.__divmod(decimal.abs)[1].then { |rest| sign < 0 ? -rest : rest } }
+  def remainder(other) = __with(other, :remainder) { |decimal| abs.__divmod(decimal.abs)[1].then { |rest| sign < 0 && (zero? || !rest.zero?) ? -rest : rest } }
 
   def __divmod(other)
-    return [NAN, NAN] if nan? || other.nan? || (infinite? && other.infinite?)
+    return [BigDecimal.__special(Float::NAN), NAN] if nan? || other.nan? || (infinite? && other.infinite?)
     raise ZeroDivisionError, "divided by 0" if other.zero?
     return [__product(other), NAN] if infinite?
     return [BigDecimal(0), self] if zero?
@@ -84,10 +100,10 @@ class BigDecimal
   end
 
   def sqrt(digits)
-    digits = BigDecimal.__precision(Primitive.to_int(digits)).nonzero? || (n_significant_digits + 15)
+    digits = BigDecimal.__precision(digits).nonzero? || __limited(n_significant_digits + 16)
     raise FloatDomainError, "sqrt of 'NaN'(Not a Number)" if nan?
     raise FloatDomainError, "sqrt of negative value" if sign < -1
-    return self if @special
+    return BigDecimal.__special(@special) if @special
 
     extra = (2 * digits) + 2 + (@shift % 2)
     square = @digits * (10**extra)

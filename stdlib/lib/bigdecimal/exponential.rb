@@ -1,12 +1,30 @@
+class BigDecimal
+  # The checks that the functions of `BigMath` share, those in the CRuby's `bigdecimal/math` included.
+  module Internal
+    def self.coerce_validate_prec(digits, name)
+      digits = Primitive.to_int(digits)
+      digits > 0 ? digits : raise(ArgumentError, "Zero or negative precision for #{name}")
+    end
+
+    def self.coerce_to_bigdecimal(value, digits, _name)
+      return BigDecimal(value, [digits, 32].max) if Rational === value
+
+      NAN.__operand(value) or raise ArgumentError, "#{value.inspect} can't be coerced into BigDecimal"
+    end
+
+    def self.infinity_computation_result = BigDecimal.__special(Float::INFINITY)
+    def self.nan_computation_result = BigDecimal.__special(Float::NAN)
+  end
+end
+
 # Series are summed in fixed point: an Integer stands for its quotient by `one`, a power of ten.
 module BigMath
   class << self
-    def __argument(value, digits, name)
-      raise ArgumentError, "precision must be an Integer" unless digits.respond_to?(:to_int)
-      raise ArgumentError, "Zero or negative precision for #{name}" if digits <= 0
+    def __arguments(value, digits, name)
+      digits = BigDecimal::Internal.coerce_validate_prec(digits, name)
       raise Math::DomainError, "Complex argument for BigMath.#{name}" if Complex === value && name == :log
 
-      BigDecimal::NAN.__operand(value, digits * 2) or raise ArgumentError, "#{value.inspect} can't be coerced into BigDecimal"
+      [BigDecimal::Internal.coerce_to_bigdecimal(value, digits * 2, name), digits]
     end
 
     def __fixed(decimal, places) = BigDecimal.__make(decimal.__digits, decimal.__shift + places).to_i
@@ -24,55 +42,62 @@ module BigMath
         term = term * square / one
       end
     end
+  end
 
-    def log(value, digits)
-      value = __argument(value, digits, :log)
-      raise Math::DomainError, "Negative argument for log" if value.sign < -1
-      return value.zero? ? -BigDecimal::INFINITY : value if value.__special
+  module_function
 
-      places = digits.to_int + value.n_significant_digits + 40
-      one = 10**places
-      tens = value.exponent - 1
-      BigDecimal.__make(__log(__fixed(value, places - tens), one) + (tens * __log(10 * one, one)), -places).__within(digits.to_int)
-    end
+  def log(value, digits)
+    value, digits = BigMath.__arguments(value, digits, :log)
+    raise Math::DomainError, "Negative argument for log" if value.sign < -1
+    return BigDecimal.__special(Math.log(value.__special.abs)) if value.__special
 
-    def exp(value, digits)
-      value = __argument(value, digits, :exp)
-      return BigDecimal.__special(Math.exp(value.__stand_in * Float::INFINITY)) if !value.finite? || value.exponent > 20
+    places = digits + value.n_significant_digits + 40
+    one = 10**places
+    tens = value.exponent - 1
+    sum = BigMath.__log(BigMath.__fixed(value, places - tens), one) + (tens * BigMath.__log(10 * one, one))
+    BigDecimal.__make(sum, -places).__within(digits)
+  end
 
-      places = digits.to_int + 50
-      term = sum = one = 10**places
-      tens, rest = __fixed(value, places).divmod(__log(10 * one, one))
-      count = 0
-      sum += term = term * rest / (one * (count += 1)) until term == 0
-      BigDecimal.__make(sum, tens - places).__within(digits.to_int)
-    end
+  def exp(value, digits)
+    value, digits = BigMath.__arguments(value, digits, :exp)
+    return BigDecimal.__special(Math.exp(value.__stand_in * Float::INFINITY)) if !value.finite? || value.exponent > 20
+
+    places = digits + 50
+    term = sum = one = 10**places
+    tens, rest = BigMath.__fixed(value, places).divmod(BigMath.__log(10 * one, one))
+    count = 0
+    sum += term = term * rest / (one * (count += 1)) until term == 0
+    BigDecimal.__make(sum, tens - places).__within(digits)
   end
 end
 
 class BigDecimal
-  def power(other, digits = nil)
-    digits = BigDecimal.__precision(digits || 0).nonzero? || BigDecimal.__limit
+  def power(other, digits = 0)
+    digits = BigDecimal.__precision(digits)
     other = __operand(other, digits) or raise TypeError, "wrong argument type (expected scalar Numeric)"
-    return NAN if nan? || other.nan?
+    return BigDecimal.__special(Float::NAN) if nan? || other.nan?
     return BigDecimal(1) if other.zero?
 
     is_whole = other.finite? && other.__shift >= 0
-    raise Math::DomainError, "Computation results in complex number" if sign < -1 && !is_whole
-    return BigDecimal.__from(to_f**other.to_f, nil) if @special || other.infinite?
-    return __whole_power(other.to_i, digits) if is_whole && (digits == 0 || other.abs < 1000)
+    direction = ((@special || self).abs <=> 1) * (other.sign <=> 0)
+    raise Math::DomainError, "Computation results in complex number" if sign < -1 && !is_whole && (other.finite? || direction >= 0)
 
-    digits = [n_significant_digits, other.n_significant_digits, 16].max + 16 if digits == 0
-    size = BigMath.exp(BigMath.log(abs, digits + 40).__product(other), digits)
-    sign < 0 && other.to_i.odd? ? -size : size
+    is_negative = sign < 0 && is_whole && other.__shift == 0 && other.__digits.odd? && !(zero? && direction < 0)
+    return BigDecimal(is_negative ? -1 : 1) if direction == 0
+    return BigDecimal.__special((is_negative ? -1 : 1) * (direction > 0 ? Float::INFINITY : 0.0)) if @special || other.infinite?
+
+    kept = digits.nonzero? || BigDecimal.__limit
+    return __whole_power(other.to_i, kept) if is_whole && other.exponent < (kept == 0 ? 19 : 4)
+
+    kept = __limited([n_significant_digits, other.n_significant_digits, 16].max + 16) if digits == 0
+    size = BigMath.exp(BigMath.log(abs, kept + 40).__product(other), kept)
+    is_negative ? -size : size
   end
 
   def **(other) = power(other)
 
   def __whole_power(count, digits)
     whole = BigDecimal.__make(@digits**count.abs, @shift * count.abs)
-    return whole.__within(digits) if count > 0
-
-    whole.zero? ? BigDecimal.__special(1 / whole.__special) : BigDecimal(1).__quotient(whole, digits)
+    count > 0 ? whole.__within(digits) : BigDecimal(1).__quotient(whole, digits)
   end
 end

@@ -5,7 +5,7 @@ class Integer
 end
 
 class Float
-  def to_d(digits = 0) = BigDecimal(self, digits)
+  def to_d(digits = 0) = BigDecimal(self, Primitive.to_long(digits))
 end
 
 class Rational

@@ -2,32 +2,53 @@ class DateTime < Date
   class << self
     # A zone or a fraction of a day, in seconds. What is neither counts as UTC.
     def __offset(zone)
-      seconds = Numeric === zone ? (zone * 86_400).round : Primitive::DateText.offset(zone.to_s)
-      seconds && seconds.abs <= 86_400 ? seconds.to_i : 0
+      return 0 if 0.equal?(zone)
+
+      __plausible_offset(String === zone ? Primitive::DateZone.offset(zone) : __in_seconds(zone).round)
     end
 
-    def __seconds(day, hour, minute, second)
+    def __plausible_offset(seconds)
+      return seconds.to_i if seconds && seconds.abs <= 86_400
+
+      Primitive.warn_verbose("invalid offset is ignored")
+      0
+    end
+
+    def __seconds(hour, minute, second)
       hour += 24 if __numeric(hour, :hour) < 0
       minute += 60 if __numeric(minute, :minute) < 0
       second += 60 if __numeric(second, :second) < 0
-      raise Date::Error, "invalid fraction" if (hour % 1 != 0 && minute != 0) || (minute % 1 != 0 && second != 0)
+      __valid(hour >= 0 && minute >= 0 && second >= 0 && minute < 60 && second < 60)
+      __valid(hour < 24 || (hour < 25 && minute < 1 && second < 1))
+      return (hour * 3600) + (minute * 60) + second if Integer === hour && Integer === minute && Integer === second
 
-      seconds = (hour.to_r * 3600) + (minute.to_r * 60) + second.to_r
-      __valid([hour, minute, second].min >= 0 && minute < 60 && second < 60 && seconds <= 86_400)
-      seconds += day.to_r % 1 * 86_400
-      [day, hour, minute, second].any?(Float) ? seconds.round(9) : seconds
+      ((hour.to_r * 3600) + (minute.to_r * 60) + second.to_r).then { |seconds| [hour, minute, second].any?(Float) ? seconds.round(9) : seconds }
     end
 
-    def jd(jd = 0, hour = 0, minute = 0, second = 0, zone = 0, start = Date::ITALY)
-      __at(__whole(jd, :jd), __seconds(jd, hour, minute, second), __offset(zone), start)
+    # Yields the start of the calendar for the day's number. `rest` is what follows the day among a constructor's
+    # arguments. A day, an hour or a minute may have a fraction only if it is the last.
+    def __construct(date, day, *rest)
+      hour, minute, second, zone, start = __clock(*rest)
+      unless __whole?(day, rest.size < 1) && __whole?(hour, rest.size < 2) && __whole?(minute, rest.size < 3)
+        raise Date::Error, "invalid fraction"
+      end
+
+      start = __start(start)
+      date.__set(yield(start), __seconds(hour, minute, second) + __fraction(day), __offset(zone), start)
     end
 
-    def ordinal(year = -4712, day = 1, hour = 0, minute = 0, second = 0, zone = 0, start = Date::ITALY)
-      __at(__ordinal(year, day, start), __seconds(day, hour, minute, second), __offset(zone), start)
+    def __clock(hour = 0, minute = 0, second = 0, zone = 0, start = Date::ITALY) = [hour, minute, second, zone, start]
+    def __whole?(number, is_excused) = Integer === number || is_excused || !(Numeric === number) || number % 1 == 0
+
+    def civil(year = -4712, month = 1, day = 1, *rest)
+      __construct(__new_instance, day, *rest) { |start| __civil(year, month, day, start) }
     end
 
-    def commercial(year = -4712, week = 1, day = 1, hour = 0, minute = 0, second = 0, zone = 0, start = Date::ITALY)
-      __at(__commercial(year, week, day, start), __seconds(day, hour, minute, second), __offset(zone), start)
+    def jd(jd = 0, *rest) = __construct(__new_instance, jd, *rest) { __whole(jd, :jd) }
+    def ordinal(year = -4712, day = 1, *rest) = __construct(__new_instance, day, *rest) { |start| __ordinal(year, day, start) }
+
+    def commercial(year = -4712, week = 1, day = 1, *rest)
+      __construct(__new_instance, day, *rest) { |start| __commercial(year, week, day, start) }
     end
 
     def __of(time, start) = __at(time.__julian_day, (time.hour * 3600) + (time.min * 60) + time.sec + time.subsec, time.utc_offset, start)
@@ -35,9 +56,8 @@ class DateTime < Date
     undef_method :today
   end
 
-  def initialize(year = -4712, month = 1, day = 1, hour = 0, minute = 0, second = 0, zone = 0, start = ITALY)
-    super(year, month, day, start)
-    __set(@jd, DateTime.__seconds(day, hour, minute, second), DateTime.__offset(zone), start)
+  def initialize(year = -4712, month = 1, day = 1, *rest) # rubocop:disable Lint/MissingSuper
+    DateTime.__construct(self, day, *rest) { |start| Date.__civil(year, month, day, start) }
   end
 
   public :hour, :min, :minute, :sec, :second
@@ -51,7 +71,7 @@ class DateTime < Date
     __copy(@jd, @seconds + offset - @offset, offset)
   end
 
-  def __keys = super + %i[hour min sec sec_fraction zone]
+  def __fields = super.update(hour:, min:, sec:, sec_fraction:, zone:)
   def to_date = Date.__at(@jd, 0, 0, @start)
   def to_datetime = self
   def to_time = Time.at(__unix_time, in: @offset)

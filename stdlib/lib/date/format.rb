@@ -8,18 +8,33 @@ class Date
 
   # `Primitive.strftime` asks for these.
   def __seconds = __unix_time.floor
+  def __milliseconds = (__unix_time * 1000).floor
   def __subsecond_digits(count) = (@seconds % 1 * (10**count)).floor
   def __abbreviation = __strftime("%:z")
 
   def __strftime(format)
-    format = Primitive.to_str(format)
-    if format.b.match?(/[Q+]/)
-      format = format.gsub(/%[%Q+]/, "%%" => "%%", "%Q" => (__unix_time * 1000).floor.to_s, "%+" => "%a %b %e %T %Z %Y")
-    end
+    format = __with_own_counts(format) if (@jd - @start).abs < 400
     # The Julian calendar repeats every 28 years, and its year 2000 runs like the Gregorian 2016.
     jd = julian? ? Primitive::Calendar.day_number(2016 + ((@year - 2000) % 28), @month, @day, GREGORIAN) : @jd
     Primitive.strftime(self, format, ((jd - 2_440_588) * 86_400) + @seconds.floor, @offset, false, @year)
   end
+
+  # Near a reform, the days and weeks of the year are those of no Gregorian year.
+  def __with_own_counts(format)
+    Primitive.to_str(format).gsub(/%-?[%jUWVG]/) do |directive|
+      number, width =
+        case directive[-1]
+        when "j" then [yday, 3]
+        when "U" then [__week(0), 2]
+        when "W" then [__week(1), 2]
+        when "V" then [cweek, 2]
+        when "G" then [cwyear, 4]
+        end
+      number ? number.to_s.rjust(directive.size == 2 ? width : 0, "0") : directive
+    end
+  end
+
+  def __week(first_weekday) = (yday + 6 - ((wday - first_weekday) % 7)) / 7
 
   def __ascii(format) = __strftime(format).force_encoding(Encoding::US_ASCII)
   def strftime(format = (absent = true)) = absent ? __ascii("%F") : __strftime(format)
@@ -46,11 +61,11 @@ class Date
 end
 
 class DateTime
-  def __time_part(digits) = __ascii("T%T#{".%#{digits.to_i}N" if digits > 0}%:z")
+  def __time_format(digits) = (digits = Primitive.to_long(digits)) > 0 ? "T%T.%#{digits}N%:z" : "T%T%:z"
   def strftime(format = (absent = true)) = absent ? __ascii("%FT%T%:z") : __strftime(format)
   def to_s = __ascii("%FT%T%:z")
-  def iso8601(digits = 0) = __ascii("%F") + __time_part(digits)
+  def iso8601(digits = 0) = __ascii("%F#{__time_format(digits)}")
   alias xmlschema iso8601
   alias rfc3339 iso8601
-  def jisx0301(digits = 0) = super() + __time_part(digits)
+  def jisx0301(digits = 0) = super() + __ascii(__time_format(digits))
 end

@@ -2,21 +2,24 @@
 class Date
   # The shapes of the standard formats. A group's name is that of its part.
   module Primitive::DateFormats
-    zone = '(?<zone>z|[-+]\d+(?::?\d\d)?)?'
+    zone = '(?<zone>z|[-+]\d\d(?::?\d\d)?)?'
+    colon_zone = '(?<zone>z|[-+]\d\d:\d\d)'
     time = '(?<hour>\d\d):(?<min>\d\d)(?::(?<sec>\d\d)(?:[,.](?<sec_fraction>\d+))?)?'
     basic_time = '(?<hour>\d\d)(?<min>\d\d)(?:(?<sec>\d\d)(?:[,.](?<sec_fraction>\d+))?)?'
     clock = '(?<hour>\d\d):(?<min>\d\d):(?<sec>\d\d)'
+    exact_clock = "#{clock}(?:\\.(?<sec_fraction>\\d+))?"
     month = "(?<mon>#{Primitive::DateText::MONTH})"
     weekday = "(?<wday>#{Primitive::DateText::WEEKDAY})"
     extended = '(?:(?<year>[-+]?\d{2,})|-)-(?<mon>\d\d)?(?:-(?<mday>\d\d))?|(?<year>[-+]?\d{2,})?-(?<yday>\d{3})|' \
                '(?<cwyear>\d{4}|\d\d)?-w(?<cweek>\d\d)-(?<cwday>\d)|-w-(?<cwday>\d)'
-    basic = '(?:(?<year>\d{4}|\d\d)|--)(?:(?<mon>\d\d)|-)(?<mday>\d\d)|(?<year>\d{4}|\d\d)?(?<yday>\d{3})|' \
-            '(?<cwyear>\d{4}|\d\d)w(?<cweek>\d\d)(?<cwday>\d)'
+    basic = '(?:(?<year>[-+]?\d{4}|\d\d)|--)(?:(?<mon>\d\d)|-)(?<mday>\d\d)|(?<year>[-+]?\d{4}|\d\d)(?<yday>\d{3})|' \
+            '-(?<yday>\d{3})|(?:(?<cwyear>\d{4}|\d\d)|-)w(?:(?<cweek>\d\d)|-)(?<cwday>\d)'
     SHAPES = {
-      iso8601: ["(?:#{extended})(?:t#{time}#{zone})?", "(?:#{basic})(?:t?#{basic_time}#{zone})?", "(?:#{time}|#{basic_time})#{zone}"],
-      rfc3339: ["(?<year>-?\\d{4})-(?<mon>\\d\\d)-(?<mday>\\d\\d)[t\\s]#{clock}(?:\\.(?<sec_fraction>\\d+))?(?<zone>z|[-+]\\d\\d:\\d\\d)"],
-      xmlschema: ["(?<year>-?\\d{4,})(?:-(?<mon>\\d\\d)(?:-(?<mday>\\d\\d))?)?(?:t#{time})?#{zone}", time + zone,
-                  "--(?:(?<mon>\\d\\d)(?:-(?<mday>\\d\\d))?|-(?<mday>\\d\\d))#{zone}"],
+      iso8601: ["(?:#{extended})(?:t#{time}#{zone})?", "(?:#{basic})(?:t?#{basic_time}#{zone})?", "#{time}#{zone}", "#{basic_time}#{zone}"],
+      rfc3339: ["(?<year>-?\\d{4})-(?<mon>\\d\\d)-(?<mday>\\d\\d)[t\\s]#{exact_clock}#{colon_zone}"],
+      xmlschema: ["(?<year>-?\\d{4,})(?:-(?<mon>\\d\\d)(?:-(?<mday>\\d\\d))?)?(?:t#{exact_clock})?#{colon_zone}?",
+                  "#{exact_clock}#{colon_zone}?",
+                  "--(?:(?<mon>\\d\\d)(?:-(?<mday>\\d\\d))?|-(?<mday>\\d\\d))#{colon_zone}?"],
       rfc2822: ["(?:#{weekday}\\s*,\\s+)?(?<mday>\\d\\d?)\\s+#{month}\\s+(?<year>-?\\d{2,})\\s+#{time}\\s*(?<zone>[-+]\\d{4}|[a-z]+)"],
       httpdate: ["#{weekday}\\s*,\\s+(?<mday>\\d\\d)\\s+#{month}\\s+(?<year>-?\\d{4})\\s+#{clock}\\s+(?<zone>gmt)",
                  "#{weekday}[a-z]*day\\s*,\\s+(?<mday>\\d\\d)-#{month}-(?<year>\\d\\d)\\s+#{clock}\\s+(?<zone>gmt)",
@@ -24,7 +27,17 @@ class Date
       jisx0301: ["(?<era>[mtshr]?)(?<year>\\d\\d)\\.(?<mon>\\d\\d)\\.(?<mday>\\d\\d)(?:t(?:#{time}#{zone})?)?"]
     }.freeze
 
+    # The sets of parts that name a day, each part with its least value. A text means the set that it has most of.
+    WAYS = [
+      { year: 0, yday: 1 }, { year: 0, mon: 1, mday: 1 }, { cwyear: 0, cweek: 1, cwday: 1 }, { wday: 0 },
+      { year: 0, wnum0: 0, wday: 0 }, { year: 0, wnum1: 0, wday: 1 }, { cwyear: 0, cweek: 1, wday: 1 },
+      { year: 0, wnum0: 0, cwday: 7 }, { year: 0, wnum1: 0, cwday: 1 }
+    ].freeze
+
     def self.read(name, text)
+      parts = Primitive::DateText.plain(text) if name == :iso8601 || name == :xmlschema || name == :rfc3339
+      return parts if parts && (name != :rfc3339 || parts[:zone])
+
       found = (@patterns ||= {}).fetch(name) { @patterns[name] = /\A\s*(?:#{SHAPES[name].join("|")})\s*\z/i }.match(text)
       return name == :jisx0301 ? read(:iso8601, text) : {} unless found
 
@@ -32,7 +45,7 @@ class Date
       era = texts.delete(:era)
       parts = texts.to_h { |key, part| [key, value(key, part, name)] }
       parts[:year] = Primitive::DateText.era_year(era.empty? ? "H" : era, texts[:year]) if era
-      parts[:offset] = Primitive::DateText.offset(parts[:zone]) if parts[:zone]
+      parts[:offset] = Primitive::DateZone.offset(parts[:zone]) if parts[:zone]
       parts
     end
 
@@ -53,7 +66,8 @@ class Date
 
   class << self
     def _parse(text, completes_year = true, limit: 128)
-      Primitive::DateText.new(Primitive::DateText.checked(text, limit)).parts(completes_year)
+      text = Primitive::DateText.checked(text, limit)
+      Primitive::DateText.plain(text) || Primitive::DateText.new(text).parts(completes_year)
     end
 
     def parse(text = "-4712-01-01", completes_year = true, start = ITALY, limit: 128)
@@ -61,7 +75,21 @@ class Date
     end
 
     def __format = "%F"
-    def _strptime(text, format = __format) = Primitive::DateReader.new(Primitive.to_str(text)).parts(Primitive.to_str(format))
+
+    def _strptime(text, format = __format)
+      text = Primitive::DateText.checked(text, nil)
+      format = Primitive.to_str(format)
+      raise ArgumentError, "invalid format (not ASCII compatible)" unless format.encoding.ascii_compatible?
+      return unless (parts = Primitive.strptime(text, format, Primitive::DateZone::PATTERN))
+
+      if (century = parts.delete(:century))
+        %i[year cwyear].each { |key| parts[key] += century * 100 if parts[key] }
+      end
+      half_day = parts.delete(:half_day)
+      parts[:hour] = (parts[:hour] % 12) + half_day if half_day && parts[:hour]
+      parts[:offset] = Primitive::DateZone.offset(parts[:zone]) if parts[:zone]
+      parts
+    end
 
     def strptime(text = (absent = true), format = __format, start = ITALY)
       absent ? new : __from_parts(_strptime(text, format), start)
@@ -81,42 +109,46 @@ class Date
 
     def __from_parts(parts, start)
       __valid(parts)
+      start = __start(start)
       offset = parts[:offset].to_i
       if parts[:seconds]
         jd, seconds = (parts[:seconds] + offset + (2_440_588 * 86_400)).divmod(86_400)
       else
         jd = __valid(__day_of(parts, start))
-        seconds = DateTime.__seconds(0, parts[:hour] || 0, parts[:min] || 0, parts[:sec] == 60 ? 59 : parts[:sec] || 0) if self <= DateTime
+        seconds = DateTime.__seconds(parts[:hour] || 0, parts[:min] || 0, parts[:sec] == 60 ? 59 : parts[:sec] || 0) if self <= DateTime
       end
-      self <= DateTime ? __at(jd, seconds + (parts[:sec_fraction] || 0), offset, start) : __at(jd, 0, 0, start)
+      self <= DateTime ? __at(jd, seconds + (parts[:sec_fraction] || 0), __plausible_offset(offset), start) : __at(jd, 0, 0, start)
+    end
+
+    def __day_of(parts, start)
+      return Primitive::Calendar.civil(parts[:year], parts[:mon], parts[:mday], start) if parts[:year] && parts[:mon] && parts[:mday] && !parts[:yday]
+
+      way = Primitive::DateFormats::WAYS.max_by { |least| least.count { |key, _| parts[key] } }
+      return (Date.today.jd if self <= DateTime && (parts[:hour] || parts[:min] || parts[:sec])) if way.none? { |key, _| parts[key] }
+      return Date.today.then { |today| today.jd - today.wday + parts[:wday] } if way.size == 1
+
+      __day_named(__completed(parts, way), start)
     end
 
     # The parts before the first that is given are today's, and those after it the least possible.
     def __completed(parts, least)
-      missing = least.keys.take_while { |key| !parts[key] }
-      today = Date.today unless missing.empty?
-      least.map do |key, value|
-        next parts[key] || value unless missing.include?(key)
-
-        key.start_with?("wnum") ? today.strftime(key == :wnum0 ? "%U" : "%W").to_i : today.__send__(key)
+      today = Date.today
+      current = least.keys.take_while { |key| !parts[key] }.to_h do |key|
+        [key, key.start_with?("wnum") ? today.__week(key == :wnum0 ? 0 : 1) : today.__send__(key)]
       end
+      least.merge(current, parts)
     end
 
-    def __day_of(parts, start)
+    # The day by the first way that names one.
+    def __day_named(parts, start)
       calendar = Primitive::Calendar
+      year, yday, mon, mday, cwyear, cweek = parts.values_at(:year, :yday, :mon, :mday, :cwyear, :cweek)
       weekday = parts[:wday] || (parts[:cwday]&.% 7)
-      if parts[:yday] && !(parts[:mon] && parts[:mday])
-        calendar.ordinal(*__completed(parts, { year: 0, yday: 1 }), start)
-      elsif parts[:mon] || parts[:mday]
-        calendar.civil(*__completed(parts, { year: 0, mon: 1, mday: 1 }), start)
-      elsif parts[:cwyear] || parts[:cweek] || (parts[:cwday] && !parts[:wnum0] && !parts[:wnum1])
-        calendar.commercial(*__completed({ cwday: weekday && (weekday.nonzero? || 7), **parts }, { cwyear: 0, cweek: 1, cwday: 1 }), start)
-      elsif (first = %i[wnum0 wnum1].index { |key| parts[key] })
-        calendar.in_week(*__completed(parts, { year: 0, "wnum#{first}": 0 }), weekday || first, first, start)
-      elsif parts[:year] then calendar.new_year(parts[:year], start)
-      elsif weekday then Date.today.then { |today| today.jd - today.wday + weekday }
-      elsif self <= DateTime && (parts[:hour] || parts[:min] || parts[:sec]) then Date.today.jd
-      end
+      (calendar.ordinal(year, yday, start) if year && yday) ||
+        (calendar.civil(year, mon, mday, start) if year && mon && mday) ||
+        (calendar.commercial(cwyear, cweek, parts[:cwday] || weekday.nonzero? || 7, start) if cwyear && cweek && weekday) ||
+        (calendar.in_week(year, parts[:wnum0], weekday, 0, start) if year && parts[:wnum0] && weekday) ||
+        (calendar.in_week(year, parts[:wnum1], weekday, 1, start) if year && parts[:wnum1] && weekday)
     end
   end
 end

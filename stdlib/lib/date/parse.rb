@@ -3,32 +3,27 @@ class Primitive::DateText
   MONTH = "(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)".freeze
   WEEKDAY = "(?:sun|mon|tue|wed|thu|fri|sat)".freeze
   ERA = '(?:c(?:e|\.e\.)|b(?:ce|\.c\.e\.)|a(?:d|\.d\.)|b(?:c|\.c\.))(?![a-z])'.freeze
-  ZONE = '(?:gmt|utc?)?[-+]\d+(?:[,.:]\d+(?::\d+)?)?|[a-z][a-z. ]*? (?:standard|daylight) time\b|[a-z]+(?: dst)?\b'.freeze
   ORDINAL = "(?:st|nd|rd|th)".freeze
-  CLOCK = /(?<!\d)(\d+)(?:\s*:\s*(\d+)(?:\s*:\s*(\d+)(?:[,.](\d*))?(?:\s*s\b)?)?|\s*h\b(?:\s*(\d+)m(?:\s*(\d+)s)?\b)?|h(\d+)m(?:(\d+)s)?\b|(?=\s*[ap](?:m\b|\.m\.)))(?:\s*([ap])(?:m\b|\.m\.))?(?:\s*(#{ZONE}))?/i
-  HOURS_EAST = {
-    -12 => "y idlw", -11 => "x nt", -10 => "w hst hast ahst", -9 => "v akst hadt hdt yst", -8 => "u pst akdt ydt pacific",
-    -7 => "t mst pdt mountain", -6 => "s cst mdt central", -5 => "r est cdt eastern", -4 => "q edt ast clt atlantic",
-    -3.5 => "nst newfoundland", -3 => "p adt art brt clst", -2.5 => "ndt", -2 => "o brst", -1 => "n",
-    0 => "z ut utc gmt wet greenwich", 1 => "a bst cet met mez wat west", 2 => "b cest mest mesz eet cat sast",
-    3 => "c eest msk eat", 4 => "d msd gst", 5 => "e pkt", 5.5 => "ist india", 6 => "f", 7 => "g ict wib",
-    8 => "h sgt hkt awst pht china", 9 => "i jst kst tokyo korea", 9.5 => "acst", 10 => "k aest", 10.5 => "acdt",
-    11 => "l aedt", 12 => "m nzst nzt idle", 13 => "nzdt"
-  }.flat_map { |hours, names| names.split.map { |name| [name, hours] } }.to_h.freeze
+  CLOCK = /
+    (?<!\d)(\d+)
+    (?: \s*:\s*(\d+)(?:\s*:\s*(\d+)(?:[,.](\d*))?(?:s\b)?)?
+      | \s*h(?:\s*(\d+)(?:m(?:\s*(\d+)s)?)?|\b)
+      | (?=\s*[ap](?:m\b|\.m\.)) )
+    (?:\s*([ap])(?:m\b|\.m\.))?
+    (?:\s*(#{Primitive::DateZone::PATTERN}))?
+  /ix
+  # The commonest shapes, which every reader of them understands alike.
+  PLAIN = /\A(\d{4})-(\d\d)-(\d\d)(?:T(\d\d):(\d\d):(\d\d)(?:\.(\d+))?(Z|[-+]\d\d:\d\d)?)?\z/
 
   class << self
-    # Seconds east of UTC, or nil.
-    def offset(zone)
-      name, season = zone.downcase.squeeze(" ").match(/\A(.*?)(?: (standard time|daylight time|dst))?\z/m).captures
-      return ((HOURS_EAST[name] + (season&.start_with?("d") ? 1 : 0)) * 3600).to_i if HOURS_EAST[name]
-      return unless (found = /\A(?:gmt|utc?)?([-+])(\d+)(?::(\d+)(?::(\d+))?|[.,](\d+))?\z/.match(name))
+    def plain(text)
+      return unless (found = PLAIN.match(text))
 
-      sign, hours, minutes, seconds, fraction = found.captures
-      hours, minutes, seconds = (hours.size.odd? ? "0#{hours}" : hours).scan(/../) unless minutes || fraction
-      return if hours.to_i > 23 || minutes.to_i > 59 || seconds.to_i > 59
-
-      total = ("#{hours}.#{fraction}0".to_r * 3600) + (minutes.to_i * 60) + seconds.to_i
-      (total.denominator == 1 ? total.to_i : total) * "#{sign}1".to_i
+      parts = { year: found[1].to_i, mon: found[2].to_i, mday: found[3].to_i }
+      parts.update(hour: found[4].to_i, min: found[5].to_i, sec: found[6].to_i) if found.begin(4)
+      parts[:sec_fraction] = fraction(found[7]) if found.begin(7)
+      parts[:offset] = Primitive::DateZone.offset(parts[:zone] = found[8]) if found.begin(8)
+      parts
     end
 
     def month(name) = Date::ABBR_MONTHNAMES.index(name[0, 3].capitalize)
@@ -64,7 +59,7 @@ class Primitive::DateText
       elsif completes_year && !@year_is_whole && year.between?(0, 99) then @parts[key] = self.class.full_year(year)
       end
     end
-    @parts[:offset] ||= self.class.offset(@parts[:zone]) if @parts[:zone]
+    @parts[:offset] ||= Primitive::DateZone.offset(@parts[:zone]) if @parts[:zone]
     @parts
   end
 
@@ -81,10 +76,10 @@ class Primitive::DateText
   def set(**numbers) = numbers.each { |key, digits| @parts[key] = digits.to_s.delete("'").to_i if digits }
 
   def clock
-    cut(CLOCK) do |hour, min, sec, fraction, spaced_min, spaced_sec, joined_min, joined_sec, half, zone|
+    cut(CLOCK) do |hour, min, sec, fraction, marked_min, marked_sec, half, zone|
       hour = (hour.to_i % 12) + (half.casecmp?("p") ? 12 : 0) if half
-      set(hour:, min: min || spaced_min || joined_min, sec: sec || spaced_sec || joined_sec)
-      @parts[:sec_fraction] = self.class.fraction(fraction) if fraction
+      set(hour:, min: min || marked_min, sec: sec || marked_sec)
+      @parts[:sec_fraction] = self.class.fraction(fraction) if fraction && !fraction.empty?
       @parts[:zone] = zone if zone
     end
   end
@@ -99,7 +94,7 @@ class Primitive::DateText
     year, mon, mday = mon, mday, year if String === mon && year_like?(mon)
     year, mday = mday, year if year_like?(mday)
     @year_is_whole = year && !year.start_with?("'") && year.match?(/[-+]|\d{3}/)
-    set(year:, mon:, mday: mday&.delete("-+"))
+    set(year:, mon: mon&.to_s&.delete("-+"), mday: mday&.delete("-+"))
   end
 
   def named_date(year, name, mday, era)
@@ -155,14 +150,32 @@ class Primitive::DateText
   }.freeze
 
   def digits
-    cut(/('?-?)(?<!\d)(\d{2,14})(?:\s*t?\s*(\d{2,6})?(?:[,.](\d*))?)?(?:\s*(z\b|[-+]\d{1,4}\b))?/i) do |sign, run, time, fraction, zone|
-      @year_is_whole = LAYOUTS.dig(run.size, :year) == 4
-      LAYOUTS[run.size]&.each { |key, width| set(key => run.slice!(0, width)) }
+    cut(/('?-?)(?<!\d)(\d{2,14})(?:\s*t?\s*(\d{2,6})?(?:[,.](\d*))?)?(?:\s*(z\b|[-+]\d{1,4}\b|\[[-+]?\d[^\]]*\]))?/i) do |sign, run, time, fraction, zone|
+      if fraction && !time then backwards(run, %i[sec min hour mday mon year])
+      else
+        @year_is_whole = LAYOUTS.dig(run.size, :year) == 4
+        LAYOUTS[run.size]&.each { |key, width| set(key => run.slice!(0, width)) }
+      end
       @parts[:year] *= -1 if @parts[:year] && sign.end_with?("-")
-      set(**%i[hour min sec].zip(time.scan(/../)).to_h) if time&.size&.even?
+      if time && fraction then backwards(time, %i[sec min hour]) if time.size.even?
+      elsif time&.size&.even? then set(**%i[hour min sec].zip(time.scan(/../)).to_h)
+      end
       @parts[:sec_fraction] = self.class.fraction(fraction) if fraction
-      @parts[:zone] = zone if zone
+      zone&.start_with?("[") ? bracketed(zone[1..-2]) : zone && (@parts[:zone] = zone)
     end
+  end
+
+  # Digits before a fraction end in seconds.
+  def backwards(run, keys)
+    @year_is_whole ||= run.size == 14
+    keys.each { |key| set(key => key == :year ? run : run.slice!([run.size - 2, 0].max..)) unless run.empty? }
+  end
+
+  # Such as `[-5:EST]`.
+  def bracketed(zone)
+    hours, name = zone.split(":", 2)
+    @parts[:zone] = name || hours
+    @parts[:offset] = Primitive::DateZone.offset(hours.match?(/\A\d/) ? "+#{hours}" : hours)
   end
 
   # A last small number is the day if there is a time, and the hour if there is a day.

@@ -1,7 +1,12 @@
 module Zlib
   # RFC 1952: a header, a raw deflate stream, and its checksum and length.
   class GzipFile
-    class Error < Zlib::Error; end
+    class Error < Zlib::Error
+      attr_reader :input
+
+      def inspect = input ? "#{super.chop}, input=#{input.inspect}>" : super
+    end
+
     class NoFooter < Error; end
     class CRCError < Error; end
     class LengthError < Error; end
@@ -18,6 +23,7 @@ module Zlib
     end
 
     def __attach(io, options)
+      @is_open = true
       @io = io
       @crc = 0
       external, internal = options[:encoding]&.to_s&.split(":")
@@ -27,16 +33,15 @@ module Zlib
       define_singleton_method(:path) { io.path } if io.respond_to?(:path)
     end
 
-    def __io = @io || raise(Error, "closed gzip stream")
+    def __io = @is_open ? @io : raise(Error, "closed gzip stream")
     alias to_io __io
-    def closed? = !@io
+    def closed? = !@is_open
     def crc = __io && @crc
     def level = __io && @level
     def os_code = __io && @os_code
     def mtime = __io && Time.at(@mtime || 0)
     def orig_name = __io && @orig_name.dup
     def comment = __io && @comment.dup
-    def external_encoding = @encoding
     def sync = __io && (@sync || false)
 
     def sync=(sync)
@@ -48,14 +53,15 @@ module Zlib
       __end
       io
     ensure
-      @io = nil
+      @stream.close if @is_open
+      @is_open = false
     end
 
-    def close = finish.tap { |io| io.close if io.respond_to?(:close) }
+    def close = (finish.tap { |io| io.close if io.respond_to?(:close) } if @is_open)
   end
 
   class GzipWriter < GzipFile
-    def self.open(path, level = nil, strategy = nil, &) = wrap(File.open(path, "wb"), level, strategy, &)
+    def self.open(path, ...) = wrap(File.open(path, "wb"), ...)
 
     def initialize(io, level = nil, strategy = nil, **options)
       super()
@@ -105,15 +111,12 @@ module Zlib
 
     def write(*objects) = objects.sum { |object| __emit(Primitive.to_s(object), @sync ? SYNC_FLUSH : NO_FLUSH) }
     def <<(object) = write(object) && self
-    def __through = write(StringIO.new("".b).tap { |text| yield text }.string) && nil
-    def print(*objects) = __through { |text| text.print(*objects) }
-    def puts(*objects) = __through { |text| text.puts(*objects) }
-    def printf(*arguments) = write(format(*arguments)) && nil
-    def putc(char) = __through { |text| text.putc(char) } || char
+    def print(*objects) = Primitive.write_fields(self, objects)
+    def puts(*objects) = Primitive.write_lines(self, objects)
+    def printf(*arguments) = write(Kernel.sprintf(*arguments)) && nil
+    def putc(char) = Primitive.write_character(self, char)
     def pos = __io && @stream.total_in
     alias tell pos
-    alias total_in pos
-    def total_out = __io && @stream.total_out
 
     def flush(flush = SYNC_FLUSH)
       __emit("", flush)
@@ -126,7 +129,7 @@ module Zlib
   class GzipReader < GzipFile
     include Enumerable
 
-    def self.open(path, &) = wrap(File.open(path, "rb"), &)
+    def self.open(path, ...) = wrap(File.open(path, "rb"), ...)
 
     def self.zcat(io, **options, &block)
       text = nil
@@ -154,12 +157,12 @@ module Zlib
       @stream = Inflate.new(-MAX_WBITS)
       @crc = @lineno = @consumed = 0
       @checked = false
-      magic, method, flags, @mtime, effort, @os_code = __raw(10)&.unpack("nCCVCC")
-      raise GzipFile::Error, "not in gzip format" unless magic == 0x1f8b
+      __refuse(GzipFile::Error, "not in gzip format") unless __has_raw?(10) && @raw.unpack1("n") == 0x1f8b
+      method, flags, @mtime, effort, @os_code = __raw(10).unpack("x2CCVCC")
       raise GzipFile::Error, "unsupported compression method" unless method == 8
       raise GzipFile::Error, "unknown flags 0x#{flags.to_s(16)}" if flags > 31
 
-      @level = { 4 => BEST_SPEED, 2 => BEST_COMPRESSION }.fetch(effort, 6)
+      @level = { 4 => BEST_SPEED, 2 => BEST_COMPRESSION }.fetch(effort, DEFAULT_COMPRESSION)
       __header_part(__header_part(2).unpack1("v")) if flags.anybits?(4)
       @orig_name = __header_text if flags.anybits?(8)
       @comment = __header_text if flags.anybits?(16)
@@ -179,9 +182,16 @@ module Zlib
       nil
     end
 
-    def __raw(count)
-      (__read_more or return) while @raw.bytesize < count
-      @raw.slice!(0, count)
+    def __has_raw?(count)
+      (__read_more or return false) while @raw.bytesize < count
+      true
+    end
+
+    def __raw(count) = (@raw.slice!(0, count) if __has_raw?(count))
+
+    # The error holds what was read from the IO in vain.
+    def __refuse(type, message)
+      raise(type.new(message).tap { |error| error.instance_variable_set(:@input, @raw.dup) unless @raw.empty? })
     end
 
     # Inflates some more, and tells whether there was any.
@@ -208,7 +218,7 @@ module Zlib
       return if @checked || !@stream.finished? || !@data.empty?
 
       @checked = true
-      crc, length = (__raw(8) || raise(NoFooter, "footer is not found")).unpack("VV")
+      crc, length = (__raw(8) || __refuse(NoFooter, "footer is not found")).unpack("VV")
       raise CRCError, "invalid compressed data -- crc error" unless crc == @crc
       raise LengthError, "invalid compressed data -- length error" unless length == @stream.total_out & 0xffff_ffff
     end
@@ -225,8 +235,7 @@ module Zlib
     alias eof eof?
     def pos = __io && @stream.total_out - @data.bytesize
     alias tell pos
-    def total_in = __io && @stream.total_in
-    def total_out = __io && @stream.total_out
+    def external_encoding = @encoding
     def lineno = __io && @lineno
     def unused = (@raw.dup if @stream.finished? && eof? && !@raw.empty?)
 
@@ -248,8 +257,7 @@ module Zlib
     def read(count = nil, buffer = nil)
       if count.nil?
         __holds?(Float::INFINITY)
-        bytes = __text(__shift(@data.bytesize))
-        __end
+        bytes = eof? ? "".b : __text(__shift(@data.bytesize))
       else
         __holds?(count = __length(count))
         bytes = __shift(count) if count == 0 || !eof?
@@ -301,27 +309,29 @@ module Zlib
       whole || limit
     end
 
-    def gets(separator = $/, limit = nil, chomp: false)
-      return gets($/, separator, chomp:) unless limit || separator.nil? || separator.respond_to?(:to_str)
+    def gets(*arguments, chomp: false) = Primitive.set_last_line(__line(*Primitive.line_arguments(arguments), chomp))
 
-      limit &&= Primitive.to_long(limit)
+    def __line(separator, limit, chomp)
       return __text("".b) if limit == 0
 
       is_paragraph = separator == ""
-      separator &&= is_paragraph ? "\n\n" : Primitive.to_str(separator).b
+      separator &&= is_paragraph ? "\n\n" : separator.b
       __skip_newlines if is_paragraph
       return if eof?
 
-      line = __shift(__line_length(separator, limit&.positive? ? limit : nil))
+      line = __shift(__line_length(separator, limit))
       __skip_newlines if is_paragraph
       @lineno += 1
       __text(chomp && separator ? line.chomp(separator) : line)
     end
 
-    def each(*arguments, **options)
-      return to_enum(:each, *arguments, **options) unless block_given?
+    def each(*arguments, chomp: false)
+      return to_enum(:each, *arguments, chomp:) unless block_given?
 
-      while (line = gets(*arguments, **options))
+      separator, limit = Primitive.line_arguments(arguments)
+      raise ArgumentError, "invalid limit: 0 for each" if limit == 0
+
+      while (line = __line(separator, limit, chomp))
         yield line
       end
       self

@@ -1,37 +1,64 @@
 module Zlib
-  # `@input` waits to be read from `@offset` on, and `@output` to be taken. A block takes it in chunks of one size.
+  # `@input` is what zlib has not read yet, and `@output` what waits to be taken. A block takes it in chunks of one size.
   class ZStream
     Primitive::ZLIB_CHUNK = 16_384
 
-    def __start
-      @input = "".b
-      @output = "".b
-      @offset = @total_in = @total_out = 0
-      @finished = false
-      @ready = true
-      @adler = 1
+    # By zlib's status.
+    Primitive::ZLIB_ERRORS = {
+      2 => [NeedDict, "need dictionary"], -2 => [StreamError, "stream error"], -3 => [DataError, "data error"],
+      -4 => [MemError, "insufficient memory"], -5 => [BufError, "buffer error"], -6 => [VersionError, "incompatible version"]
+    }.freeze
+
+    def initialize = raise(TypeError, "allocator undefined for #{self.class}")
+
+    def __check(status)
+      type, message = Primitive::ZLIB_ERRORS[status]
+      type ? raise(type, (@stream && Primitive.zlib_message(@stream)) || message) : status
+    end
+
+    def __setting(value, default) = value.nil? ? default : Primitive.to_long(value)
+
+    def __start(stream, input = "".b, output = "".b, finished = false)
+      @stream = Integer === stream ? __check(stream) : stream
+      @input = input
+      @output = output
+      @finished = finished
+      @room = 0
       nil
     end
 
-    def __ready = @ready ? self : raise(Error, "stream is not ready")
-    def avail_in = __ready && @input.bytesize - @offset
-    def avail_out = __ready && 0
-    def total_in = __ready && @total_in
-    def total_out = __ready && @total_out
-    def adler = __ready && @adler
-    def finished? = __ready && @finished
-    alias stream_end? finished?
-    def closed? = !@ready
-    alias ended? closed?
-    def reset = __ready.__start
+    def __state = [Primitive.zlib_copy(__stream), @input.dup, @output.dup, @finished]
 
-    def avail_out=(_size)
-      __ready
+    def initialize_copy(other)
+      @is_yielding = false
+      __start(*other.__state)
+    end
+
+    def __stream = @stream || raise(Error, "stream is not ready")
+    def avail_in = __stream && @input.bytesize
+    def avail_out = __stream && @room
+    def total_in = Primitive.zlib_field(__stream, 0)
+    def total_out = Primitive.zlib_field(__stream, 1)
+    def adler = Primitive.zlib_field(__stream, 2)
+    def data_type = Primitive.zlib_field(__stream, 3)
+    def finished? = __stream && @finished
+    alias stream_end? finished?
+    def closed? = !@stream
+    alias ended? closed?
+
+    def reset
+      __check(Primitive.zlib_reset(__stream))
+      __start(@stream)
+    end
+
+    # The output grows by itself, so this is only remembered until the next step.
+    def avail_out=(size)
+      @room = __stream && Primitive.to_long(size)
     end
 
     def close
-      __ready
-      @ready = @stream = nil
+      Primitive.zlib_end(__stream)
+      @stream = nil
     end
     alias end close
 
@@ -41,9 +68,8 @@ module Zlib
     end
 
     def flush_next_in
-      rest = @input.byteslice(@offset..)
+      rest = @input
       @input = "".b
-      @offset = 0
       rest
     end
     alias __unread flush_next_in
@@ -60,131 +86,137 @@ module Zlib
 
     def __take(&) = block_given? && !@finished ? nil : __drain(&)
 
-    def __run(data, flush)
-      __ready
-      @input = __unread << Primitive.to_str(data).b
-      until @finished
-        room = Primitive::ZLIB_CHUNK - (block_given? ? @output.bytesize % Primitive::ZLIB_CHUNK : 0)
-        written, read, outcome = __step(flush, room)
-        __checksum(written, read)
-        @offset += read
-        @total_in += read
-        @total_out += written.bytesize
-        @output << written
-        next __supply_dictionary(outcome) if Integer === outcome
-
-        @finished = outcome
-        yield __drain if block_given? && !@finished && written.bytesize == room
-        break if written.bytesize < room
-      end
-      raise BufError, "buffer error" if flush == FINISH && !@finished
+    # Does all the work of a new stream, and frees it.
+    def __once(data, &)
+      __run(data, FINISH, &)
+      __drain(&)
+    ensure
+      close
     end
 
-    def __step(flush, room) = Primitive.zlib_step(@stream, @input, @offset, flush, room)
+    def __run(data, flush)
+      stream = __stream
+      raise ThreadError, "deadlock; recursive locking" if @is_yielding
+
+      input = Primitive.to_str(data)
+      input = __unread.append_as_bytes(input) if block_given? || !@input.empty?
+      offset = @room = 0
+      until @finished
+        room = Primitive::ZLIB_CHUNK - (block_given? ? @output.bytesize % Primitive::ZLIB_CHUNK : 0)
+        full = @output.bytesize + room
+        status = Primitive.zlib_step(stream, input, offset, flush, @output, room)
+        offset = input.bytesize - Primitive.zlib_unread(stream)
+        next if status == 2 && __supply_dictionary
+        break @finished = true if status == 1
+
+        __check(status) unless status == 0 || status == -5
+        break if @output.bytesize < full
+
+        __guarded { yield __drain } if block_given?
+      end
+      raise BufError, "buffer error" if flush == FINISH && !@finished
+    ensure
+      @input = input.byteslice(offset..).b if offset && offset < input.bytesize
+    end
+
+    def __guarded
+      @is_yielding = true
+      yield
+    ensure
+      @is_yielding = false
+    end
   end
 
   class Deflate < ZStream
-    def self.deflate(data, level = DEFAULT_COMPRESSION, &) = new(level).deflate(Primitive.to_str(data), FINISH, &)
+    def self.deflate(data, level = DEFAULT_COMPRESSION, &) = new(level).__once(data, &)
 
-    def initialize(level = nil, bits = nil, _memory_level = nil, _strategy = nil)
-      super()
-      @level = level || DEFAULT_COMPRESSION
-      @bits = bits || MAX_WBITS
-      __start
+    def initialize(level = nil, bits = nil, memory_level = nil, strategy = nil) # rubocop:disable Lint/MissingSuper
+      __start(Primitive.zlib_deflater(__setting(level, DEFAULT_COMPRESSION), __setting(bits, MAX_WBITS),
+                                      __setting(memory_level, DEF_MEM_LEVEL), __setting(strategy, DEFAULT_STRATEGY)))
     end
 
-    def initialize_copy(_other) = raise(NotImplementedError, "truby cannot copy a Zlib::Deflate")
+    def __feed(data, flush, &)
+      raise StreamError, "stream error" if finished? && data && data != ""
 
-    def __start
-      @stream = Primitive.zlib_stream(@bits, @level)
-      super
+      data.nil? ? __run("", FINISH, &) : __run(data, flush, &)
     end
-
-    def __checksum(_written, read) = @adler = Primitive.adler32(@input.byteslice(@offset, read), @adler)
 
     def deflate(data, flush = NO_FLUSH, &)
-      raise StreamError, "stream error" if @finished && data && data != ""
-
-      __run(data || "", data.nil? ? FINISH : flush, &)
+      __feed(data, __setting(flush, NO_FLUSH), &)
       __take(&)
     end
 
     def <<(data)
-      __run(data || "", data.nil? ? FINISH : NO_FLUSH)
+      __feed(data, NO_FLUSH)
       self
     end
 
-    def flush(flush = SYNC_FLUSH, &) = deflate("", flush, &)
+    def flush(flush = SYNC_FLUSH, &) = deflate("", __setting(flush, SYNC_FLUSH), &)
 
-    def params(_level, _strategy) = raise(NotImplementedError, "truby cannot change the level of a Zlib::Deflate")
+    def params(level, strategy)
+      level = __setting(level, DEFAULT_COMPRESSION)
+      strategy = __setting(strategy, DEFAULT_STRATEGY)
+      begin
+        before = @output.bytesize
+        status = Primitive.zlib_params(__stream, level, strategy, @output)
+      end while status == -5 && @output.bytesize > before # rubocop:disable Lint/Loop
+      __check(status)
+      nil
+    end
 
-    def set_dictionary(dictionary) = __ready && Primitive.zlib_set_dictionary(@stream, dictionary) && dictionary
+    def set_dictionary(dictionary) = __check(Primitive.zlib_set_dictionary(__stream, dictionary)) && dictionary
   end
 
   class Inflate < ZStream
-    def self.inflate(data, &)
-      stream = new
-      stream.__run(data, FINISH, &)
-      stream.__drain(&)
+    def self.inflate(data, &) = new.__once(data, &)
+
+    def initialize(bits = nil) # rubocop:disable Lint/MissingSuper
+      __start(Primitive.zlib_inflater(__setting(bits, MAX_WBITS)))
     end
 
-    # With 32 added to `bits`, the first byte tells gzip from zlib. With none for the window, any size will do.
-    def initialize(bits = nil)
-      super()
-      @bits = bits || MAX_WBITS
-      @bits += MAX_WBITS if @bits % 16 == 0
-      @dictionaries = {}
-      __start
-    end
+    def __supply_dictionary = @dictionaries&.[](adler)&.then { |dictionary| set_dictionary(dictionary) }
 
-    def initialize_copy(_other) = raise(NotImplementedError, "truby cannot copy a Zlib::Inflate")
-
-    def __start
-      @stream = @bits < 32 ? Primitive.zlib_stream(@bits) : nil
-      super
-    end
-
-    def __step(flush, room)
-      return ["", 0, false] if !@stream && @input.empty?
-
-      @stream ||= Primitive.zlib_stream(@bits - (@input.getbyte(0) == 0x1f ? 16 : 32))
-      super
-    end
-
-    def __checksum(written, _read) = @adler = Primitive.adler32(written, @adler)
-
-    def __supply_dictionary(checksum)
-      Primitive.zlib_set_dictionary(@stream, @dictionaries[checksum] || raise(NeedDict, "need dictionary"))
-    end
+    def __feed(data, &) = data.nil? ? __run("", FINISH, &) : __run(data, SYNC_FLUSH, &)
 
     # What follows the end of the stream passes through.
     def __pass = @finished && (@output << __unread)
 
-    def inflate(data, buffer: nil, &)
-      was_finished = @finished
-      __run(data || "", data.nil? ? FINISH : SYNC_FLUSH, &)
+    def inflate(data, buffer: nil, &block)
+      unless buffer.nil?
+        buffer = String.try_convert(buffer) or raise TypeError, "buffer keyword must be a string"
+        return block ? inflate(data) { |chunk| yield buffer.replace(chunk) } : buffer.replace(inflate(data))
+      end
+      was_finished = finished?
+      __feed(data, &block)
       __pass if was_finished && data.nil?
-      result = was_finished && data ? "".b : __take(&)
+      result = was_finished && data ? "".b : __take(&block)
       __pass
-      buffer && result ? buffer.replace(result) : result
+      result
     end
 
     def <<(data)
-      __run(data || "", data.nil? ? FINISH : SYNC_FLUSH)
+      __feed(data)
       __pass
       self
     end
 
     def add_dictionary(dictionary)
-      @dictionaries[Zlib.adler32(dictionary)] = dictionary
+      @dictionaries = { **@dictionaries, Zlib.adler32(dictionary) => dictionary }
       nil
     end
 
-    def set_dictionary(dictionary)
-      __ready
-      Primitive.zlib_set_dictionary(@stream || raise(StreamError, "stream error"), dictionary)
-      __run("", SYNC_FLUSH)
-      dictionary
+    def set_dictionary(dictionary) = __check(Primitive.zlib_set_dictionary(__stream, dictionary)) && dictionary
+
+    def sync(data)
+      input = __unread.append_as_bytes(Primitive.to_str(data))
+      status = Primitive.zlib_sync(__stream, input)
+      return false if status == -3 || status == -5
+
+      __check(status)
+      @input = input.byteslice(input.bytesize - Primitive.zlib_unread(@stream)..)
+      true
     end
+
+    def sync_point? = __check(Primitive.zlib_sync_point(__stream)) == 1
   end
 end
