@@ -3,40 +3,46 @@ class Pathname
   def initialize(path)
     path = path.to_path if !(String === path) && Primitive.responds?(path, :to_path)
     path = String.try_convert(path) or raise TypeError, "Pathname.new requires a String, #to_path or #to_str"
+    raise Encoding::CompatibilityError, "incompatible character encoding: #{path.encoding}" unless path.encoding.ascii_compatible?
     raise ArgumentError, "pathname contains null byte" if Primitive.has_null_byte?(path)
 
-    @path = path.dup
+    instance_variable_set(:@path, path.dup)
   end
 
-  def __path = @path
-  def __derive(path) = Primitive.class_of(self).new(path)
-  def __names = @path.b.split("/").reject(&:empty?).each { |name| name.force_encoding(@path.encoding) }
-  def __root = @path.byteslice(0, @path.bytesize - @path.b.sub(%r{\A/+}, "").bytesize)
+  # Subclasses, Marshal and YAML count on a visible `@path`.
+  attr_reader :path
+  alias __path path
+  protected :path
 
-  def to_s = @path.dup
+  def freeze = super.tap { __path.freeze }
+  def __derive(path) = Primitive.class_of(self).new(path)
+  def __names = __path.b.split("/").reject(&:empty?).each { |name| name.force_encoding(__path.encoding) }
+  def __root = __path.byteslice(0, __path.bytesize - __path.b.sub(%r{\A/+}, "").bytesize)
+
+  def to_s = __path.dup
   alias to_path to_s
 
-  def inspect = "#<Pathname:#{@path}>"
+  def inspect = "#<Pathname:#{__path}>"
 
-  def ==(other) = Pathname === other && other.__path == @path
+  def ==(other) = Pathname === other && other.__path == __path
   alias === ==
   alias eql? ==
 
-  def hash = @path.hash
-  def <=>(other) = (@path.b.tr("/", "\0") <=> other.__path.b.tr("/", "\0") if Pathname === other)
+  def hash = __path.hash
+  def <=>(other) = (__path.b.tr("/", "\0") <=> other.__path.b.tr("/", "\0") if Pathname === other)
 
-  def absolute? = @path.start_with?("/")
+  def absolute? = __path.start_with?("/")
   def relative? = !absolute?
   def root? = absolute? && __names.empty?
 
-  def basename(...) = __derive(File.basename(@path, ...))
-  def dirname = __derive(File.dirname(@path))
-  def extname = File.extname(@path)
-  def split = File.split(@path).map { |part| __derive(part) }
+  def basename(...) = __derive(File.basename(__path, ...))
+  def dirname = __derive(File.dirname(__path))
+  def extname = File.extname(__path)
+  def split = File.split(__path).map { |part| __derive(part) }
   def parent = self + ".."
-  def sub_ext(extension) = __derive(@path.delete_suffix(extname) + extension)
-  def sub(...) = __derive(@path.sub(...))
-  def fnmatch(pattern, ...) = File.fnmatch(pattern, @path, ...)
+  def sub_ext(extension) = __derive(__path.delete_suffix(extname) + extension)
+  def sub(...) = __derive(__path.sub(...))
+  def fnmatch(pattern, ...) = File.fnmatch(pattern, __path, ...)
   def fnmatch?(...) = fnmatch(...)
 
   def each_filename(&block) = block ? __names.each(&block) && nil : to_enum(:each_filename)
@@ -44,8 +50,8 @@ class Pathname
   def ascend
     return to_enum(:ascend) unless block_given?
 
-    yield self unless @path.empty?
-    path = @path
+    yield self unless __path.empty?
+    path = __path
     (__names.size - (absolute? ? 0 : 1)).times { yield __derive(path = File.dirname(path)) }
     nil
   end
@@ -62,7 +68,7 @@ class Pathname
     end
     return __derive(absolute? ? "/" : ".") if names.empty?
 
-    ending = __names.last == "." ? "/." : ("/" if @path.end_with?("/")) if keep_links && names.last != ".."
+    ending = __names.last == "." ? "/." : ("/" if __path.end_with?("/")) if keep_links && names.last != ".."
     __derive("#{'/' if absolute?}#{names.join('/')}#{ending}")
   end
 
@@ -71,7 +77,7 @@ class Pathname
     other = Pathname.new(other) unless Pathname === other
     return __derive(other.__path) if other.absolute?
 
-    base = @path
+    base = __path
     rest = other.__path
     until rest.empty? && !__ends_in_dot?(base)
       name, _, after = rest.partition(%r{/+})
@@ -98,7 +104,7 @@ class Pathname
   end
 
   def relative_path_from(base)
-    base = (Pathname === base ? base : Pathname.new(base)).cleanpath
+    base = (base.is_a?(Pathname) ? base : Pathname.new(base)).cleanpath
     target = cleanpath
     if target.absolute? != base.absolute?
       raise ArgumentError, "different prefix: #{target.__root.inspect} and #{base.to_s.inspect}"

@@ -3,6 +3,8 @@
 //! A call that fails gives its `errno`, negated, for `Primitive.check` to raise. None of them may wait for long,
 //! since all of Ruby's threads would wait with it.
 
+mod accounts;
+mod configuration;
 mod constants;
 mod descriptor;
 mod environment;

@@ -2,6 +2,17 @@ module Digest
   # The version of CRuby's library whose interface this is.
   VERSION = "3.2.1".freeze
 
+  # Other functions come from gems, each in a file of its name.
+  def self.const_missing(name)
+    library = "digest/#{name.downcase}"
+    begin
+      require library
+    rescue LoadError
+      raise LoadError, "library not found for class Digest::#{name} -- #{library}"
+    end
+    const_defined?(name, false) ? const_get(name, false) : super
+  end
+
   def hexencode(string) = Primitive.to_str(string).unpack1("H*")
   module_function :hexencode
 
@@ -57,6 +68,12 @@ module Digest
   # A function that is built in. A subclass names it with `__algorithm`.
   class Base < Class
     def __algorithm = raise(NotImplementedError, "Digest::Base is an abstract class")
+
+    def initialize
+      super
+      __algorithm
+    end
+
     def __hasher = @hasher ||= Primitive.hasher(__algorithm)
 
     def initialize_copy(other)
@@ -106,8 +123,8 @@ module Digest
     def initialize(bits = 256)
       raise ArgumentError, "unsupported bit length: #{bits.inspect}" unless [256, 384, 512].include?(bits)
 
-      super()
       @bits = bits
+      super()
     end
 
     def __algorithm = "SHA#{@bits}"
@@ -116,8 +133,5 @@ module Digest
 end
 
 module Kernel
-  private def Digest(name)
-    require "digest/#{name.downcase}" unless Digest.const_defined?(name, false)
-    Digest.const_get(name, false)
-  end
+  private def Digest(name) = Digest.const_get(name, false)
 end

@@ -40,7 +40,7 @@ class Monitor
 
   def mon_locked? = @mutex.locked?
   def mon_owned? = @mutex.owned?
-  def mon_check_owner = (raise ThreadError, "current thread not owner" unless @mutex.owned?)
+  def mon_check_owner = (raise ThreadError, "current fiber not owner" unless @mutex.owned?)
   def new_cond = MonitorMixin::ConditionVariable.new(self)
 
   def wait_for_cond(condition, timeout)

@@ -64,7 +64,7 @@ class StringIO
     if arguments.empty?
       @readable = @writable = true
     elsif arguments.size == 1 && !(String === arguments[0])
-      initialize_copy(arguments[0])
+      return initialize_copy(arguments[0])
     else
       __reinitialize(*arguments, **options)
     end
@@ -79,6 +79,7 @@ class StringIO
   def string = __cursor.string
 
   def string=(string)
+    Primitive.check_frozen(self)
     string = Primitive.to_str(string) unless string.nil?
     __cursor.string = string
     @cursor.position = @cursor.lineno = 0

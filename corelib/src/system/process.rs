@@ -1,9 +1,9 @@
 //! Calls on processes: identity, limits, clocks, waiting and ending.
 
-use super::{Text, binary, failure, outcome, plain_calls};
+use super::{Text, failure, outcome, plain_calls};
 use std::mem::MaybeUninit;
 use truby_runtime::convert::Exact;
-use truby_runtime::{Array, Integer, Result, Value, primitive};
+use truby_runtime::{Array, Integer, Value, primitive};
 
 plain_calls! {
     "Primitive.sys_getpid" getpid();
@@ -120,40 +120,6 @@ fn waitpid(process: i64, flags: i64) -> Value {
     match outcome(unsafe { libc::waitpid(process as i32, &mut status, flags as i32 | libc::WNOHANG) }) {
         error @ ..0 => error.into(),
         ended => Array::from_iter([ended, status.into()]).into(),
-    }
-}
-
-/// The name, password, user id, group id, description, home and shell of the user with this name or id.
-#[primitive("Primitive.sys_user")]
-fn user(key: Value) -> Result<Option<Array>> {
-    let name = key.as_fixnum().is_none().then(|| Text::of(key)).transpose()?;
-    let id = key.as_fixnum().unwrap_or_default() as libc::uid_t;
-    // SAFETY: the entry is null or holds C strings, which are copied before any other call.
-    unsafe {
-        let entry = name.map_or_else(|| libc::getpwuid(id), |name| libc::getpwnam(name.pointer())).as_ref();
-        Ok(entry.map(|entry| {
-            let fields = Array::from_iter([entry.pw_name, entry.pw_passwd].map(|text| binary(text)));
-            [entry.pw_uid, entry.pw_gid].into_iter().for_each(|id| fields.push(i64::from(id)));
-            [entry.pw_gecos, entry.pw_dir, entry.pw_shell].into_iter().for_each(|text| fields.push(binary(text)));
-            fields
-        }))
-    }
-}
-
-/// The name, password, id and members of the group with this name or id.
-#[primitive("Primitive.sys_group")]
-fn group(key: Value) -> Result<Option<Array>> {
-    let name = key.as_fixnum().is_none().then(|| Text::of(key)).transpose()?;
-    let id = key.as_fixnum().unwrap_or_default() as libc::gid_t;
-    // SAFETY: the entry is null or holds C strings, with a null after its members. All are copied at once.
-    unsafe {
-        let entry = name.map_or_else(|| libc::getgrgid(id), |name| libc::getgrnam(name.pointer())).as_ref();
-        Ok(entry.map(|entry| {
-            let fields = Array::from_iter([entry.gr_name, entry.gr_passwd].map(|text| binary(text)));
-            fields.push(i64::from(entry.gr_gid));
-            fields.push((0..).map_while(|index| binary(*entry.gr_mem.add(index))).collect::<Array>());
-            fields
-        }))
     }
 }
 

@@ -2,6 +2,8 @@
 class IO
   # The kernel's `termios`: four words of flags, the line discipline, and the control characters.
   class ConsoleMode
+    # The version of CRuby's library whose interface this is.
+    VERSION = "0.8.2".freeze
     LAYOUT = "L4C20"
     INPUT = 0
     OUTPUT = 1
@@ -174,4 +176,19 @@ class IO
   def erase_line(mode) = __erase(mode, 2, "line", "K")
   def erase_screen(mode) = __erase(mode, 3, "screen", "J")
   def clear_screen = erase_screen(2).goto(0, 0)
+end
+
+require "stringio"
+
+class StringIO
+  def getch(*, **) = getc
+
+  def getpass(prompt = nil)
+    print(prompt) if prompt
+    begin
+      gets("\n")&.chomp
+    ensure
+      puts
+    end
+  end
 end

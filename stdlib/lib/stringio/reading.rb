@@ -27,10 +27,7 @@ class StringIO
     bytes unless remaining == 0 && length > 0
   end
 
-  def sysread(length = nil, buffer = nil)
-    bytes = read(length, buffer) or __end_of_file
-    length.nil? && buffer.nil? ? bytes.force_encoding(Encoding::BINARY) : bytes
-  end
+  def sysread(length = nil, buffer = nil) = read(length, buffer) || __end_of_file
   alias readpartial sysread
 
   def read_nonblock(length, buffer = nil, exception: true) = read(length, buffer) || (__end_of_file if exception)
@@ -106,22 +103,30 @@ class StringIO
 
     @cursor.lineno += 1
     start = @cursor.position
-    separator = paragraph ? "\n\n" : separator
     separator = separator.encode(__encoding) if separator&.ascii_only? && !__encoding.ascii_compatible?
-    found = separator && Primitive.find_bytes(__text, separator, start)
+    found = paragraph ? __paragraph_end(start) : separator && Primitive.find_bytes(__text, separator, start)
     ending = found && (paragraph ? __newlines_at(found) : separator.bytesize)
     size = found ? found - start + ending : remaining
     return __take(__whole_characters(limit), __encoding) if limit && limit < size
     return __take(size, __encoding) unless chomp && found
 
-    ending += 1 if separator == "\n" && found > start && __text.getbyte(found - 1) == 13
+    ending += 1 if (paragraph || separator == "\n") && found > start && __text.getbyte(found - 1) == 13
     __take(size - ending, __encoding).tap { @cursor.position += ending }
   end
 
+  # The bytes of a run of LF and CRLF.
   def __newlines_at(position)
     count = 0
-    count += 1 while __text.getbyte(position + count) == 10
+    while (byte = __text.getbyte(position + count)) == 10 || (byte == 13 && __text.getbyte(position + count + 1) == 10)
+      count += 1
+    end
     count
+  end
+
+  # The first newline that another follows.
+  def __paragraph_end(position)
+    position += 1 while (position = Primitive.find_bytes(__text, "\n", position)) && __newlines_at(position) == 1
+    position
   end
 
   # The limit, raised to the end of the character that it cuts.

@@ -1,7 +1,10 @@
 class StringIO
   def __modifiable = __text.frozen? && @cursor.string ? raise(IOError, "not modifiable string") : @cursor.string
 
-  def __target = @writable ? __modifiable : raise(IOError, "not opened for writing")
+  def __target
+    Primitive.check_frozen(self)
+    @writable ? __modifiable : raise(IOError, "not opened for writing")
+  end
 
   def write(*objects)
     __target if objects.empty?
@@ -11,12 +14,12 @@ class StringIO
   end
 
   def __write(text)
-    return 0 unless (string = __target)
+    return 0 if !(string = __target) || text.empty?
 
     text = __converted(text) unless text.encoding == __encoding
     @cursor.position = string.bytesize if @cursor.appends
     size = text.bytesize
-    __overwrite(@cursor.position, size, text) if size > 0
+    __overwrite(@cursor.position, size, text)
     @cursor.position += size
     size
   end
