@@ -8,12 +8,13 @@ use walkdir::WalkDir;
 
 const DEFAULT_FOLDERS: [&str; 3] = ["language", "core", "command_line"];
 
-/// These reach for the network, try exploits, build C extensions or, as root, renice every process of the user.
-/// Naming a folder above them does not run them.
-const ONLY_WHEN_NAMED: [&str; 10] = [
-    "core/process/setpriority_spec.rb",
+/// Naming a folder above one of these does not run it.
+const ONLY_WHEN_NAMED: &[&str] = &[
+    // These try exploits, build C extensions or, as root, renice every process of the user.
     "security",
     "optional/capi",
+    "core/process/setpriority_spec.rb",
+    // These use the network.
     "library/drb",
     "library/net-ftp",
     "library/net-http",
@@ -21,6 +22,34 @@ const ONLY_WHEN_NAMED: [&str; 10] = [
     "library/openssl",
     "library/resolv",
     "library/socket",
+    // These name hosts other than loopback.
+    "library/cgi/cookie/domain_spec.rb",
+    "library/cgi/cookie/initialize_spec.rb",
+    "library/cgi/cookie/to_s_spec.rb",
+    "library/cgi/escape_spec.rb",
+    "library/cgi/htmlextension/a_spec.rb",
+    "library/cgi/htmlextension/base_spec.rb",
+    "library/cgi/htmlextension/blockquote_spec.rb",
+    "library/cgi/htmlextension/doctype_spec.rb",
+    "library/cgi/htmlextension/html_spec.rb",
+    "library/cgi/queryextension/from_spec.rb",
+    "library/cgi/queryextension/referer_spec.rb",
+    "library/cgi/unescape_spec.rb",
+    "library/erb/util/u_spec.rb",
+    "library/erb/util/url_encode_spec.rb",
+    "library/ipaddr",
+    "library/uri",
+    // These are CRuby's own tooling.
+    "library/coverage",
+    "library/expect",
+    "library/fiddle",
+    "library/irb",
+    "library/mkmf",
+    "library/objectspace",
+    "library/readline",
+    "library/ripper",
+    "library/syslog",
+    "library/win32ole",
 ];
 
 /// The spec files under `paths`, sorted. `checkout` is a real path.
@@ -76,7 +105,9 @@ mod tests {
             "core/nil/a_spec.rb",
             "core/nil/fixtures/classes.rb",
             "language/if_spec.rb",
+            "library/ripper/d_spec.rb",
             "library/socket/b_spec.rb",
+            "library/zlib/f_spec.rb",
             "security/c_spec.rb",
             "../outside_spec.rb",
         ] {
@@ -95,7 +126,8 @@ mod tests {
     fn leaves_out_what_must_be_named() {
         let ordinary = ["command_line/e_spec.rb", "core/nil/a_spec.rb", "language/if_spec.rb"];
         assert_eq!(select(&[]).unwrap(), ordinary);
-        assert_eq!(select(&["core/.."]).unwrap(), ordinary);
+        assert_eq!(select(&["core/.."]).unwrap(), [&ordinary[..], &["library/zlib/f_spec.rb"]].concat());
+        assert_eq!(select(&["library"]).unwrap(), ["library/zlib/f_spec.rb"]);
         assert_eq!(select(&["library/socket"]).unwrap(), ["library/socket/b_spec.rb"]);
     }
 

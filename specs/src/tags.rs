@@ -94,11 +94,13 @@ impl Tags {
         Ok(())
     }
 
-    /// The spec folders that have a folder here, except those that run only when named.
+    /// The spec folders that have a folder here, except those that run only when named, and `library`, which needs a
+    /// CRuby's standard library.
     pub fn folders(&self) -> Result<Vec<PathBuf>> {
         let Some(root) = &self.root else { return Ok(Vec::new()) };
         let mut folders = BTreeSet::new();
-        for entry in WalkDir::new(root).into_iter().filter_entry(|e| !selection::runs_only_when_named(root, e.path())) {
+        let is_checked = |path: &Path| path != root.join("library") && !selection::runs_only_when_named(root, path);
+        for entry in WalkDir::new(root).into_iter().filter_entry(|entry| is_checked(entry.path())) {
             let entry = entry?;
             if entry.depth() > 1 && entry.file_type().is_file() {
                 folders.insert(selection::folder_of(&entry.path().strip_prefix(root)?.to_string_lossy()).into());
