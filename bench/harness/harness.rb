@@ -24,3 +24,8 @@ end
 def make_shareable(object, **_options)
   object
 end
+
+# The gems that a program's Gemfile names come from the corpus, and nothing is installed.
+def use_gemfile
+  require_relative "corpus"
+end

@@ -1,9 +1,7 @@
 # What the programs in `pixels/` share: the gems' kernels, loaded from the corpus, and pixels to run them on.
 
 require "harness"
-
-corpus = ENV.fetch("TRUBY_CORPUS") { File.join(Dir.home, ".cache/truby") }
-$LOAD_PATH.push(File.join(corpus, "chunky_png/lib"), File.join(corpus, "psd.rb/lib"))
+require_relative "corpus"
 
 # The gems' entry files also load their file formats, which need other libraries.
 require "chunky_png/color"

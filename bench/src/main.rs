@@ -47,7 +47,7 @@ fn run() -> Result<()> {
     let truby =
         Ruby { binary: arguments.truby.clone().map_or_else(build_truby, Ok)?, flags: arguments.truby_flags.clone() };
 
-    let shows_memory = arguments.set.timing == Timing::Process;
+    let shows_memory = matches!(arguments.set.timing, Timing::Process | Timing::Processes);
     writeln!(out, "peer:  {peer}\ntruby: {truby}\n")?;
     if arguments.set.timing == Timing::Sweep {
         return sweep::run(&mut out, &bench, [&peer, &truby], &arguments);

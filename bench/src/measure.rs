@@ -14,6 +14,7 @@ use crate::sets::Timing;
 pub const BENCH_FOLDER: &str = env!("CARGO_MANIFEST_DIR");
 const HARNESS: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/harness");
 const START_UP_RUNS: usize = 20;
+const SHORT_RUNS: usize = 5;
 
 pub struct Ruby {
     pub binary: PathBuf,
@@ -45,16 +46,18 @@ pub struct Bench<'a> {
     arguments: &'a Arguments,
     /// Where the set's programs are, and where they run.
     folder: PathBuf,
+    /// The CRuby whose standard library truby uses.
+    cruby: Option<PathBuf>,
 }
 
 impl<'a> Bench<'a> {
     pub fn new(arguments: &'a Arguments, corpus: &Corpus) -> Result<Self> {
         let folder = match arguments.set.timing {
             Timing::Iterations => corpus.checkout("ruby-bench")?.join("benchmarks"),
-            Timing::Kernels | Timing::Sweep | Timing::Process => Path::new(BENCH_FOLDER).join(arguments.set.name),
+            Timing::Kernels | Timing::Sweep | Timing::Process | Timing::Processes => Path::new(BENCH_FOLDER).join(arguments.set.name),
             Timing::StartUp => BENCH_FOLDER.into(),
         };
-        Ok(Self { arguments, folder })
+        Ok(Self { arguments, folder, cruby: corpus.cruby() })
     }
 
     pub fn measure(&self, ruby: &Ruby, member: &str) -> Result<Measurement> {
@@ -66,10 +69,12 @@ impl<'a> Bench<'a> {
                 let seconds = steady_time(&String::from_utf8_lossy(&finished.stdout))?;
                 Ok(Measurement { seconds, peak_memory: finished.peak_memory })
             }
-            Timing::Process => {
-                let finished = self.run(ruby, &[&file])?;
-                finished.check_output(&fs::read(self.folder.join(format!("{member}.out")))?)?;
-                Ok(whole_processes(&[finished]))
+            timing @ (Timing::Process | Timing::Processes) => {
+                let expected = fs::read(self.folder.join(format!("{member}.out")))?;
+                let count = if timing == Timing::Process { 1 } else { SHORT_RUNS };
+                let runs: Vec<_> = (0..count).map(|_| self.run(ruby, &[&file])).collect::<Result<_>>()?;
+                runs.iter().try_for_each(|run| run.check_output(&expected))?;
+                Ok(whole_processes(&runs))
             }
             Timing::Sweep => bail!("the sweep has a time for each case"),
             Timing::StartUp => {
@@ -91,6 +96,7 @@ impl<'a> Bench<'a> {
         let mut command = process::ruby_command(&ruby.binary);
         command.args(&ruby.flags).args(words).current_dir(&self.folder).env_remove("TRUBYOPT");
         command.env("TRUBY_BENCH_SECONDS", self.arguments.seconds.as_secs_f64().to_string());
+        command.envs(self.cruby.iter().map(|cruby| ("TRUBY_RUBY", cruby)));
         let finished = process::run(&mut command, Limits { time: self.arguments.timeout, memory: None })?;
         ensure!(finished.ending.is_success(), finished.describe());
         Ok(finished)

@@ -10,6 +10,8 @@ pub enum Timing {
     Sweep,
     /// `bench/<set>/<member>.rb` as a whole process. It must print its `.out`.
     Process,
+    /// The same for a short program. Its time is the mean of several processes.
+    Processes,
     /// The member is code for `-e`. Its time is the mean of several processes.
     StartUp,
 }
@@ -44,6 +46,13 @@ pub const SETS: &[Set] = &[
         ],
     },
     Set { name: "flat", timing: Timing::Iterations, peer_flags: YJIT, members: &["30k_ifelse", "30k_methods"] },
+    Set {
+        name: "gems",
+        timing: Timing::Iterations,
+        peer_flags: YJIT,
+        members: &["addressable/parse", "chunky-png", "erubi", "etanni", "mail", "rack", "ruby-json"],
+    },
+    Set { name: "cold", timing: Timing::Processes, peer_flags: &[], members: &["asciidoctor", "rake", "rspec"] },
     Set {
         name: "everyday",
         timing: Timing::Process,
