@@ -15,18 +15,19 @@ mod pattern;
 mod searching;
 mod split;
 mod substitute;
-mod syntax;
 
 use crate::encoding::{Charset, Text};
 use crate::warning;
 pub use engine::{Direction, Groups};
 pub use match_data::MatchData;
 use matcher::Query;
+pub use matcher::{Compilation, set_compilation};
 use pattern::{DefaultTimeout, Pattern};
 use std::cell::{Cell, OnceCell};
 use std::hash::BuildHasher;
 use std::rc::Rc;
 use std::time::Duration;
+pub use truby_regexp::{EXTENDED, IGNORE_CASE, MULTILINE};
 use truby_runtime::error::{argument_error, type_error};
 use truby_runtime::gc::Tracer;
 use truby_runtime::{
@@ -34,9 +35,6 @@ use truby_runtime::{
     vm,
 };
 
-pub const IGNORE_CASE: u32 = 1;
-pub const EXTENDED: u32 = 2;
-pub const MULTILINE: u32 = 4;
 pub const FIXED_ENCODING: u32 = 16;
 pub const NO_ENCODING: u32 = 32;
 const SYNTAX_OPTIONS: u32 = IGNORE_CASE | EXTENDED | MULTILINE;
@@ -73,13 +71,13 @@ impl Regexp {
     }
 
     /// Looks for a match from a byte offset, without touching `$~`.
-    #[inline]
+    #[inline(always)]
     pub fn find(&self, cx: Cx, subject: Str, offset: usize, way: Direction) -> Result<Option<Groups>> {
         self.find_in_tail(cx, subject, 0, offset, way)
     }
 
     /// The same, as if the subject began at `origin`.
-    #[inline]
+    #[inline(always)]
     pub fn find_in_tail(
         &self,
         cx: Cx,
@@ -88,13 +86,16 @@ impl Regexp {
         offset: usize,
         way: Direction,
     ) -> Result<Option<Groups>> {
-        self.answer(cx, subject, Query { origin, offset, way, wants_groups: true })
+        let mut groups = Groups::unset(self.pattern()?.own.program.groups);
+        let query = Query { origin, offset, way };
+        Ok(self.pattern()?.search(cx, subject, query, &self.timeout, &mut groups)?.then_some(groups))
     }
 
-    #[inline]
-    fn answer(&self, cx: Cx, subject: Str, query: Query) -> Result<Option<Groups>> {
-        // A long search polls, and by then nothing may refer to the Regexp.
-        Rc::clone(self.pattern()?).search(cx, subject, query, self.timeout.get())
+    /// Whether it is plain, without a search, that no match starts at a byte offset.
+    #[inline(always)]
+    pub fn rules_out(&self, subject: Str, offset: usize) -> bool {
+        let matcher = self.pattern.get().and_then(|pattern| pattern.ready_matcher(subject));
+        matcher.zip(subject.bytes().get(offset)).is_some_and(|(matcher, &byte)| matcher.rules_out(byte))
     }
 
     fn names(&self) -> Result<impl Iterator<Item = (Str, &[usize])>> {

@@ -7,9 +7,11 @@ mod activation;
 mod leave;
 mod rebuild;
 pub mod registry;
+mod special_variables;
 pub mod state;
 pub mod trace;
 
 pub use activation::{read_slot, reify, reify_all, walk_compiled};
 pub use leave::{Forcing, diverted, exit, poll, resume};
 pub use registry::{Installed, invalidate, registry};
+pub use special_variables::special_variables;

@@ -1,6 +1,7 @@
 //! All the compiled code that exists, and throwing it away.
 
 use crate::activation::{self, Diverted};
+use crate::special_variables::Places;
 use crate::state::State;
 use crate::trace::Tracer as EventTracer;
 use rustc_hash::FxHashMap;
@@ -53,7 +54,7 @@ type Known = (Rc<Description>, Option<usize>);
 const RECENT_SITES: usize = 509;
 type RecentSite = Cell<Option<(usize, Rc<Installed>, usize)>>;
 
-/// Every exception and every match of a regexp walks the stack, mostly through the same few sites.
+/// Every exception walks the stack, mostly through the same few sites.
 struct RecentSites([RecentSite; RECENT_SITES]);
 
 impl Default for RecentSites {
@@ -74,6 +75,7 @@ pub struct Registry {
     recent_sites: RecentSites,
     /// The code of the roots that have been compiled since the last collection.
     young: RefCell<Vec<Value>>,
+    pub(crate) places: Places,
     /// By frame base.
     pub(crate) diverted: RefCell<FxHashMap<usize, Diverted>>,
 }
@@ -181,6 +183,7 @@ impl Registry {
     pub fn take_unused(&self) -> Vec<Range<usize>> {
         if !self.discarded.borrow().is_empty() {
             self.recent_sites.0.iter().for_each(|line| line.set(None));
+            self.places.clear();
         }
         let mut by_address = self.by_address.borrow_mut();
         self.discarded

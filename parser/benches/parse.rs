@@ -19,6 +19,7 @@ fn main() {
         walk_compiled: |_, _| unreachable!("no code runs"),
         reify: |_| unreachable!("no code runs"),
         read_slot: |_, _, _| unreachable!("no code runs"),
+        special_variables: |_| None,
         reify_all: |_| {},
         invalidate: |_, _| {},
         tracing_changed: |_| {},

@@ -144,11 +144,17 @@ impl Cx {
     }
 
     /// The special variables of the innermost frame that is the program's own, or that has some.
+    #[inline]
     pub fn special_variables(self) -> Option<Array> {
+        let top = vm().top.get();
+        let is_compiled = top != 0 && top & 1 == 0;
+        is_compiled.then(|| (vm().hooks.special_variables)(top)).flatten().or_else(|| self.walk_to_variables())
+    }
+
+    fn walk_to_variables(self) -> Option<Array> {
         walk(vm().top.get(), |location, access| {
             let Subject::Code(code) = location.subject else { return None };
-            let place = code.nesting().enumerate().find_map(|(depth, code)| Some((depth, code.special_variables?)));
-            let declared = place.and_then(|(depth, slot)| access.read_slot(depth, slot).0.cast());
+            let declared = code.declared_place().and_then(|(depth, slot)| access.read_slot(depth, slot).0.cast());
             declared.or_else(|| (!code.source.is_core).then(|| self.undeclared_variables(code, access)))
         })
     }
@@ -164,6 +170,17 @@ impl Cx {
             env.unwrap_or_else(|| access.capture(self)).home().set(PARENT, variables.into());
             variables
         })
+    }
+}
+
+impl crate::Code {
+    fn declared_place(&self) -> Option<(usize, usize)> {
+        self.nesting().enumerate().find_map(|(depth, code)| Some((depth, code.special_variables?)))
+    }
+
+    /// The depth and the slot where a frame of this code first looks for special variables, unless it has none.
+    pub fn special_place(&self) -> Option<(usize, usize)> {
+        self.declared_place().or_else(|| (!self.source.is_core).then(|| (self.nesting().count() - 1, PARENT)))
     }
 }
 

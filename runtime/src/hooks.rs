@@ -30,6 +30,8 @@ pub struct Hooks {
     /// Reads a slot, by depth and index, that never holds an object which the compiler has removed.
     /// Gives its environment too, if that exists.
     pub read_slot: fn(InlinedFrame, usize, usize) -> (Value, Option<Env>),
+    /// The special variables for a call from the compiled frame at this base, if they can be found without a walk.
+    pub special_variables: fn(usize) -> Option<crate::Array>,
     /// Deoptimizes every live frame of compiled code on the given stack top, so that removed objects exist.
     pub reify_all: fn(usize),
     /// Throws away the compiled code with these ids, since what is described no longer holds.

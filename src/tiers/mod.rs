@@ -14,6 +14,7 @@ use report::Statistics;
 use std::cell::Cell;
 use std::rc::Rc;
 use std::time::Instant;
+use truby_corelib::regexp;
 use truby_deopt::{Installed, registry, trace};
 use truby_partial_eval::Settings;
 use truby_runtime::fork::ForkHandlers;
@@ -42,6 +43,7 @@ pub fn hooks() -> Hooks {
         walk_compiled: truby_deopt::walk_compiled,
         reify: truby_deopt::reify,
         read_slot: truby_deopt::read_slot,
+        special_variables: truby_deopt::special_variables,
         reify_all: truby_deopt::reify_all,
         invalidate: truby_deopt::invalidate,
         tracing_changed: |enabled| {
@@ -60,6 +62,11 @@ pub fn start(options: &JitOptions) {
         TraceFormat::Text => trace::Format::Text,
         TraceFormat::Json => trace::Format::Json,
     }));
+    regexp::set_compilation(match options.mode() {
+        JitMode::Off => regexp::Compilation::Never,
+        JitMode::Eager => regexp::Compilation::AtOnce,
+        _ => regexp::Compilation::WhenHot,
+    });
     if options.stress_gc {
         truby_runtime::gc::stress();
     }

@@ -39,8 +39,28 @@ fn find(
     sees_all: bool,
 ) -> Result<Option<usize>> {
     let (string, position) = (string.0, position as usize);
+    // Most of a lexer's attempts fail at their first byte.
+    let is_hopeless = match (pattern.cast::<Gc<Regexp>>(), pattern.cast::<Str>()) {
+        (Some(regexp), _) => position > string.len() || is_anchored && regexp.rules_out(string, position),
+        (_, Some(text)) if is_anchored && (text.encoding() == string.encoding() || text.is_ascii() && string.encoding().is_ascii_compatible()) => {
+            text.bytes().first().is_some_and(|first| string.bytes().get(position) != Some(first))
+        }
+        _ => false,
+    };
+    if is_hopeless { Ok(None) } else { attempt(cx, registers, pattern, string, position, is_anchored, sees_all) }
+}
+
+#[inline(never)]
+fn attempt(
+    cx: Cx,
+    registers: Gc<Registers>,
+    pattern: Value,
+    string: Str,
+    position: usize,
+    is_anchored: bool,
+    sees_all: bool,
+) -> Result<Option<usize>> {
     let (origin, groups) = match pattern.cast::<Gc<Regexp>>() {
-        Some(_) if position > string.len() => return Ok(None),
         Some(regexp) => {
             let origin = if sees_all { 0 } else { position };
             let way = if is_anchored { Direction::Here } else { Direction::Forward };

@@ -6,12 +6,13 @@ use super::dialect::translate;
 use super::engine::{self, Failure, Groups, Name};
 use super::matcher::{Matcher, Query};
 use super::{FIXED_ENCODING, NO_ENCODING, display};
-use crate::encoding::{Charset, Text, compatibility_error};
+use crate::encoding::{Charset, CodeRange, Text, compatibility_error};
 use crate::warning;
 use rustc_hash::FxHashMap;
-use std::cell::{Cell, RefCell};
+use std::cell::{Cell, OnceCell, RefCell};
 use std::rc::Rc;
 use std::time::{Duration, Instant};
+use truby_regexp::Outcome;
 use truby_runtime::error::argument_error;
 use truby_runtime::{Cx, Encoding, Result, Str, Unwind, builtin, class, gc, raise, vm};
 
@@ -26,6 +27,8 @@ pub struct Pattern {
     pub names: Vec<Name>,
     /// For subjects in the pattern's own encoding and for those that are all ASCII.
     pub own: Matcher,
+    /// The one of the others that is for UTF-8.
+    unicode: OnceCell<Rc<Matcher>>,
     others: RefCell<Vec<(Encoding, Rc<Matcher>)>>,
 }
 
@@ -106,6 +109,7 @@ impl Pattern {
             options,
             names: matcher.program.names(),
             own: matcher,
+            unicode: OnceCell::new(),
             others: RefCell::default(),
         })
     }
@@ -116,7 +120,6 @@ impl Pattern {
     }
 
     /// The matcher for `subject`, unless that is the pattern's own.
-    #[inline]
     fn other_matcher(&self, cx: Cx, subject: Str) -> Result<Option<Rc<Matcher>>> {
         if subject.is_ascii() && self.encoding.is_ascii_compatible() {
             return Ok(None);
@@ -141,6 +144,9 @@ impl Pattern {
         engine::take_warnings();
         let matcher = Rc::new(matcher?);
         self.others.borrow_mut().push((encoding, matcher.clone()));
+        if encoding == Encoding::UTF_8 {
+            self.unicode.get_or_init(|| matcher.clone());
+        }
         if self.options & NO_ENCODING != 0 && encoding != Encoding::BINARY {
             let message = format!("historical binary regexp match /.../n against {} string", encoding.shown_name());
             unchanged_by(subject, || warning::warn(cx, message))?;
@@ -149,9 +155,48 @@ impl Pattern {
         Ok(Some(matcher))
     }
 
+    /// The matcher for `subject`, if nothing has to be checked or compiled first.
+    #[inline(always)]
+    pub fn ready_matcher(&self, subject: Str) -> Option<&Matcher> {
+        match subject.code_range() {
+            CodeRange::Valid if subject.encoding() == self.encoding => Some(&self.own),
+            CodeRange::Valid if subject.encoding() == Encoding::UTF_8 => self.unicode.get().map(Rc::as_ref),
+            _ => (subject.is_ascii() && self.encoding.is_ascii_compatible()).then_some(&self.own),
+        }
+    }
+
+    /// Says whether there is a match, and then leaves it in `groups`, which start unset.
+    #[inline(never)]
+    pub fn search(
+        self: &Rc<Pattern>,
+        cx: Cx,
+        subject: Str,
+        query: Query,
+        timeout: &Cell<Option<Duration>>,
+        groups: &mut Groups,
+    ) -> Result<bool> {
+        let is_inside = query.origin + query.offset <= subject.len() && subject.len() <= engine::LONGEST_SUBJECT;
+        let outcome = self.ready_matcher(subject).filter(|_| is_inside).map(|matcher| {
+            matcher.search_natively(&subject.bytes()[query.origin..], query, FIRST_RETRIES, groups)
+        });
+        if let Some(outcome @ (Outcome::Match | Outcome::Mismatch)) = outcome {
+            return Ok(outcome == Outcome::Match);
+        }
+        // A long search polls, and by then nothing may refer to the Regexp.
+        let found = self.clone().search_patiently(cx, subject, query, timeout.get(), outcome == Some(Outcome::Unsure))?;
+        Ok(found.map(|found| *groups = found).is_some())
+    }
+
     /// A search that runs long is started again with twice the allowance, after a poll.
-    #[inline]
-    pub fn search(&self, cx: Cx, subject: Str, query: Query, timeout: Option<Duration>) -> Result<Option<Groups>> {
+    #[inline(never)]
+    fn search_patiently(
+        &self,
+        cx: Cx,
+        subject: Str,
+        query: Query,
+        timeout: Option<Duration>,
+        is_doubtful: bool,
+    ) -> Result<Option<Groups>> {
         check_length(subject)?;
         let (mut retries, mut started) = (FIRST_RETRIES, None);
         loop {
@@ -160,7 +205,7 @@ impl Pattern {
                 return Ok(None);
             }
             let matcher = other.as_deref().unwrap_or(&self.own);
-            match matcher.search(&subject.bytes()[query.origin..], query, retries) {
+            match matcher.search(&subject.bytes()[query.origin..], query, retries, is_doubtful) {
                 Ok(groups) => return Ok(groups),
                 Err(Failure::Other(problem)) => {
                     return Err(regexp_error(&problem, &self.source, self.encoding, self.options));

@@ -1,7 +1,6 @@
 //! Single searches: `=~`, `===`, `match`, `match?`, and what String builds `index` and `[]` on.
 
 use super::last_match::LastMatch;
-use super::matcher::Query;
 use super::{Direction, Groups, MatchData, Regexp};
 use crate::encoding::Text;
 use crate::range_bounds::position;
@@ -29,7 +28,7 @@ pub fn regexp_or_string(cx: Cx, pattern: Value) -> Result {
         .ok_or_else(|| type_error(format!("wrong argument type {} (expected Regexp)", type_name(pattern))))
 }
 
-/// Searches and sets the caller's `$~`. Only the whole match is sure to be in the result.
+/// Searches and sets the caller's `$~`.
 #[inline]
 pub fn search(
     cx: Cx,
@@ -42,9 +41,8 @@ pub fn search(
         LastMatch::of_caller(cx).set(None);
         return Ok(None);
     };
-    let last_match = LastMatch::of_caller(cx);
-    let groups = regexp.answer(cx, subject, Query { origin: 0, offset, way, wants_groups: last_match.is_read() })?;
-    last_match.record(regexp, subject, groups.as_ref());
+    let groups = regexp.find(cx, subject, offset, way)?;
+    LastMatch::of_caller(cx).record(regexp, subject, groups.as_ref());
     Ok(groups)
 }
 
@@ -95,7 +93,7 @@ fn match_last_line(cx: Cx, this: Gc<Regexp>) -> Result<Option<usize>> {
 fn is_match(cx: Cx, this: Gc<Regexp>, value: Value, index: Option<i64>) -> Result<bool> {
     let Some(subject) = value.non_nil().map(|value| subject(cx, value)).transpose()? else { return Ok(false) };
     let Some(offset) = start_offset(subject, index.unwrap_or(0), usize::MAX) else { return Ok(false) };
-    Ok(this.answer(cx, subject, Query { origin: 0, offset, way: Direction::Forward, wants_groups: false })?.is_some())
+    Ok(this.find(cx, subject, offset, Direction::Forward)?.is_some())
 }
 
 #[primitive("Regexp#__match")]

@@ -1,0 +1,94 @@
+//! Finding `$~` from compiled code without walking its frames. Every match of a regexp asks for it.
+//!
+//! Where the Array of special variables lies depends only on the call site, so that is worked out once.
+
+use crate::activation::{Activation, stack_word};
+use crate::registry::registry;
+use crate::state::{Object, State, Val};
+use std::cell::Cell;
+use truby_ir::abi::{Location, Site};
+use truby_runtime::{Array, Env, Value, env};
+
+#[derive(Clone, Copy)]
+enum Place {
+    /// In the word at this offset in the frame.
+    Word(u32),
+    /// In a slot of an environment, some parents up from the one in such a word.
+    Slot { offset: u32, depth: u16, slot: u32 },
+    /// In the caller, whose frame is this far up.
+    Beyond(u32),
+    /// Only a walk can tell.
+    Unknown,
+}
+
+const LINES: usize = 1024;
+
+/// By return address.
+pub(crate) struct Places([Cell<(usize, Place)>; LINES]);
+
+impl Default for Places {
+    fn default() -> Places {
+        Places([const { Cell::new((0, Place::Unknown)) }; LINES])
+    }
+}
+
+impl Places {
+    pub fn clear(&self) {
+        self.0.iter().for_each(|line| line.set((0, Place::Unknown)));
+    }
+}
+
+/// The special variables for a call from the compiled frame at `base`, if they exist and are easy to find.
+pub fn special_variables(mut base: usize) -> Option<Array> {
+    let registry = registry();
+    loop {
+        // SAFETY: a frame base has a return address below it.
+        let address = unsafe { *stack_word(base - 8) };
+        let line = &registry.places.0[(address ^ address >> 10) % LINES];
+        if line.get().0 != address {
+            let is_plain = address != registry.backend().divert;
+            line.set((address, is_plain.then(|| locate(base)).flatten().unwrap_or(Place::Unknown)));
+        }
+        // SAFETY: the site says that a value is at this offset in the frame.
+        let word = |offset: u32| unsafe { Value::from_bits(*stack_word(base + offset as usize) as u64) };
+        match line.get().1 {
+            Place::Word(offset) => return word(offset).cast(),
+            Place::Slot { offset, depth, slot } => {
+                return word(offset).cast::<Env>()?.slot_at(depth.into(), slot as usize).0.cast();
+            }
+            Place::Beyond(distance) => base += distance as usize,
+            Place::Unknown => return None,
+        }
+    }
+}
+
+#[cold]
+fn locate(base: usize) -> Option<Place> {
+    let activation = Activation::at(base).ok()?;
+    let (site, state) = activation.site();
+    let Some((frame, place)) = state.frames().find_map(|(frame, _)| Some((frame, frame.code.special_place()?))) else {
+        return Some(Place::Beyond(activation.code.frame_size as u32 + 8));
+    };
+    let (mut env, (mut depth, slot)) = (frame.env, place);
+    while let Val::Virtual(key) = env
+        && let Object::Virtual(object) = state.objects.get(key)
+    {
+        if depth == 0 {
+            return offset_of(site, state, object.fields[slot - env::SELF]).map(Place::Word);
+        }
+        (env, depth) = (object.fields[env::PARENT - env::SELF], depth - 1);
+    }
+    Some(Place::Slot { offset: offset_of(site, state, env)?, depth: depth.try_into().ok()?, slot: slot as u32 })
+}
+
+fn offset_of(site: &Site, state: &State, value: Val) -> Option<u32> {
+    let id = match value {
+        Val::Tagged(id) => id,
+        Val::Virtual(key) if let Object::Allocated(id) = state.objects.get(key) => *id,
+        _ => return None,
+    };
+    match site.locations[state.values.binary_search(&id).ok()?] {
+        Location::Stack(offset) => Some(offset as u32),
+        _ => None,
+    }
+}
