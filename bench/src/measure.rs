@@ -54,7 +54,9 @@ impl<'a> Bench<'a> {
     pub fn new(arguments: &'a Arguments, corpus: &Corpus) -> Result<Self> {
         let folder = match arguments.set.timing {
             Timing::Iterations => corpus.checkout("ruby-bench")?.join("benchmarks"),
-            Timing::Kernels | Timing::Sweep | Timing::Process | Timing::Processes => Path::new(BENCH_FOLDER).join(arguments.set.name),
+            Timing::Kernels | Timing::Sweep | Timing::Process | Timing::Processes => {
+                Path::new(BENCH_FOLDER).join(arguments.set.name)
+            }
             Timing::StartUp => BENCH_FOLDER.into(),
         };
         Ok(Self { arguments, folder, cruby: corpus.cruby() })

@@ -32,6 +32,7 @@ module Primitive::Features
   @by_stem = {}
   @by_real_path = {}
   @locks = {}
+  @real_directories = {}
 
   class << self
     def require_feature(feature)
@@ -71,19 +72,16 @@ module Primitive::Features
         search("#{library}.so") || in_standard_library("#{library}.so")
     end
 
-    def search(name)
-      return loadable(File.expand_path(name)) if explicit?(name)
+    def search(name) = explicit?(name) ? loadable(File.expand_path(name)) : in_folders(directories, name)
 
-      directories.each { |directory| loadable(path = File.absolute_path(name, directory)) and return path }
-      nil
-    end
-
-    def loadable(path)
-      stat = Primitive.stat(path)
-      path if stat && !stat.directory? && FileTest.readable?(path)
-    end
+    def loadable(path) = (path if Primitive.loadable?(path))
 
     private
+
+    def in_folders(folders, name)
+      folder = Primitive.folder_with(folders, name)
+      File.absolute_path(name, folder) if folder
+    end
 
     def extension?(feature) = feature.end_with?(".rb", ".so")
 
@@ -104,10 +102,7 @@ module Primitive::Features
     def installed?(path) = installed_folders.any? { |folder| path.start_with?("#{folder}/") } || Primitive::Gems.own?(path)
 
     def in_standard_library(name)
-      return if explicit?(name) || !Primitive::Installation.current
-
-      installed_folders.each { |folder| loadable(path = File.absolute_path(name, folder)) and return path }
-      nil
+      in_folders(installed_folders, name) if !explicit?(name) && Primitive::Installation.current
     end
 
     def in_gems(feature) = (find(feature) if !explicit?(feature) && Primitive::Gems.activate(feature))
@@ -119,18 +114,25 @@ module Primitive::Features
       Primitive.cannot_load(feature, (Primitive::Installation.advice unless has_looked_everywhere))
     end
 
-    # The load path, absolute and without links. Only absolute Strings are worth remembering.
+    # The load path, absolute and without links. It is worked out again only when something that it depends on changes.
     def directories
-      @directories ||= {}
-      $LOAD_PATH.map do |entry|
-        entry = Primitive.to_path(entry)
-        @directories.fetch(entry) do
-          expanded = File.expand_path(entry)
-          next expanded unless FileTest.directory?(expanded)
+      entries, base, known = @expansion
+      return known if entries && Primitive.same_texts?($LOAD_PATH, entries) && (!base || base == Dir.__pwd)
 
-          real = File.realpath(expanded)
-          entry.start_with?("/") ? @directories[entry] = real : real
-        end
+      entries = $LOAD_PATH.map { |entry| Primitive.to_path(entry).dup }
+      base = entries.all? { |entry| entry.start_with?("/") } ? nil : Dir.__pwd
+      known = entries.map { |entry| real_directory(entry) }
+      @expansion = [entries, base, known] unless entries.any? { |entry| entry.start_with?("~") }
+      known
+    end
+
+    def real_directory(entry)
+      @real_directories.fetch(entry) do
+        expanded = File.expand_path(entry)
+        next expanded unless FileTest.directory?(expanded)
+
+        real = File.realpath(expanded)
+        entry.start_with?("/") ? @real_directories[entry] = real : real
       end
     end
 

@@ -1,6 +1,4 @@
 //! Regexp, MatchData, and the methods of String that take a pattern.
-//!
-//! A match makes a MatchData only if its result is one or the caller can read `$~`.
 
 mod automaton;
 mod dialect;
@@ -23,6 +21,7 @@ pub use match_data::MatchData;
 use matcher::Query;
 pub use matcher::{Compilation, set_compilation};
 use pattern::{DefaultTimeout, Pattern};
+pub(crate) use searching::search;
 use std::cell::{Cell, OnceCell};
 use std::hash::BuildHasher;
 use std::rc::Rc;

@@ -10,6 +10,7 @@ mod descriptor;
 mod environment;
 mod file;
 mod glob;
+mod load_path;
 mod memory;
 mod path;
 mod process;

@@ -77,15 +77,17 @@ pub fn parse(text: &[u8], options: &Options) -> Result<Parsed, Error> {
 fn with_stack_for<T>(text: &[u8], parse: impl FnOnce() -> T) -> T {
     // Every level of nesting takes a byte of source, so this stack is enough whatever the text holds.
     let size = (text.len() + 32).min(DEEPEST) * STACK_PER_LEVEL + text.len() * STACK_PER_BYTE;
-    // Mapping a stack costs more than parsing a short `eval` does, so one is kept for those.
-    const SHARED: usize = 8 << 20;
-    thread_local!(static SPARE: std::cell::Cell<Option<DefaultStack>> = const { std::cell::Cell::new(None) });
-    let spare = if size <= SHARED { SPARE.take() } else { None };
-    let mut stack =
-        spare.unwrap_or_else(|| DefaultStack::new(size.max(SHARED)).unwrap_or_else(|_| gc::out_of_memory()));
+    // Mapping a stack and touching its pages costs more than parsing most texts does, so one is kept.
+    const SMALLEST: usize = 8 << 20;
+    const LARGEST_KEPT: usize = 512 << 20;
+    thread_local!(static SPARE: std::cell::Cell<Option<(DefaultStack, usize)>> = const { std::cell::Cell::new(None) });
+    let (mut stack, size) = SPARE.take().filter(|spare| spare.1 >= size).unwrap_or_else(|| {
+        let size = size.max(SMALLEST);
+        (DefaultStack::new(size).unwrap_or_else(|_| gc::out_of_memory()), size)
+    });
     let parsed = corosensei::on_stack(&mut stack, parse);
-    if size <= SHARED {
-        SPARE.set(Some(stack));
+    if size <= LARGEST_KEPT {
+        SPARE.set(Some((stack, size)));
     }
     parsed
 }

@@ -26,6 +26,7 @@ impl Bytes {
         Bytes::range(byte..=byte)
     }
 
+    #[inline]
     pub fn contains(self, byte: u8) -> bool {
         (if byte.is_ascii() { self.ascii } else { self.high }) >> (byte & 0x7f) & 1 == 1
     }

@@ -19,7 +19,11 @@ pub enum Node {
     Repeat(Box<Node>, Repeat),
     Group(usize, Box<Node>),
     Atomic(Box<Node>),
-    Look { body: Box<Node>, is_behind: bool, is_negated: bool },
+    Look {
+        body: Box<Node>,
+        is_behind: bool,
+        is_negated: bool,
+    },
     /// To a group that has closed by this place in the pattern.
     Reference(usize),
 }

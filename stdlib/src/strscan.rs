@@ -42,7 +42,11 @@ fn find(
     // Most of a lexer's attempts fail at their first byte.
     let is_hopeless = match (pattern.cast::<Gc<Regexp>>(), pattern.cast::<Str>()) {
         (Some(regexp), _) => position > string.len() || is_anchored && regexp.rules_out(string, position),
-        (_, Some(text)) if is_anchored && (text.encoding() == string.encoding() || text.is_ascii() && string.encoding().is_ascii_compatible()) => {
+        (_, Some(text))
+            if is_anchored
+                && (text.encoding() == string.encoding()
+                    || text.is_ascii() && string.encoding().is_ascii_compatible()) =>
+        {
             text.bytes().first().is_some_and(|first| string.bytes().get(position) != Some(first))
         }
         _ => false,

@@ -1,4 +1,4 @@
-# Indexing with a Regexp, which the primitives for `[]`, `[]=`, `slice!` and `index` hand over.
+# Indexing with a Regexp, which the primitives for `[]`, `[]=` and `slice!` hand over.
 class String
   def __capture(pattern, group)
     match = pattern.__search(self, 0) or return
@@ -32,10 +32,4 @@ class String
 
   # The name or the number of a group.
   def __group(group) = String === group || Symbol === group ? group : Primitive.to_long(group)
-
-  # Where +pattern+ matches, in bytes. A +start+ of nil was out of range, which still clears `$~`.
-  def __match_offset(pattern, start, backward)
-    match = backward && start ? pattern.__search_backward(self, start) : pattern.__search(self, start || bytesize + 1)
-    match&.bytebegin(0)
-  end
 end

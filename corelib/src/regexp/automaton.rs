@@ -115,9 +115,10 @@ impl Builder {
             return set.is_whole.then(|| Hir::class(Class::Unicode(set.members.clone())));
         }
         let byte = |member: char| u8::try_from(member).ok();
-        let ranges = set.members.iter().filter_map(|range| {
-            Some(ClassBytesRange::new(byte(range.start())?, byte(range.end()).unwrap_or(u8::MAX)))
-        });
+        let ranges = set
+            .members
+            .iter()
+            .filter_map(|range| Some(ClassBytesRange::new(byte(range.start())?, byte(range.end()).unwrap_or(u8::MAX))));
         Some(Hir::class(Class::Bytes(ClassBytes::new(ranges))))
     }
 }

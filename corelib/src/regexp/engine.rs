@@ -48,7 +48,7 @@ impl Groups {
 
     #[inline]
     pub fn get(&self, group: usize) -> Option<Range<usize>> {
-        let end = usize::try_from(*self.0.get(self.count() + group)?).ok()?;
+        let end = usize::try_from(*self.0.get(self.count().checked_add(group)?)?).ok()?;
         // `\K` in a lookahead can put the start after the end.
         Some(usize::try_from(self.0[group]).ok()?.min(end)..end)
     }

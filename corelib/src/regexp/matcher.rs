@@ -106,7 +106,13 @@ impl Matcher {
     }
 
     /// `is_doubtful` says that machine code was unsure of this very search.
-    pub fn search(&self, subject: &[u8], query: Query, retries: u64, is_doubtful: bool) -> Result<Option<Groups>, Failure> {
+    pub fn search(
+        &self,
+        subject: &[u8],
+        query: Query,
+        retries: u64,
+        is_doubtful: bool,
+    ) -> Result<Option<Groups>, Failure> {
         let is_doubtful = is_doubtful && self.native.get().is_some();
         let cost = SEARCH_COST + (subject.len() - query.offset).min(LIKELY_BYTES);
         self.patience.update(|patience| patience.saturating_sub(cost));

@@ -27,8 +27,8 @@ pub struct Pattern {
     pub names: Vec<Name>,
     /// For subjects in the pattern's own encoding and for those that are all ASCII.
     pub own: Matcher,
-    /// The one of the others that is for UTF-8.
-    unicode: OnceCell<Rc<Matcher>>,
+    /// The first of the others, which is mostly the only one.
+    second: OnceCell<(Encoding, Rc<Matcher>)>,
     others: RefCell<Vec<(Encoding, Rc<Matcher>)>>,
 }
 
@@ -109,7 +109,7 @@ impl Pattern {
             options,
             names: matcher.program.names(),
             own: matcher,
-            unicode: OnceCell::new(),
+            second: OnceCell::new(),
             others: RefCell::default(),
         })
     }
@@ -144,9 +144,7 @@ impl Pattern {
         engine::take_warnings();
         let matcher = Rc::new(matcher?);
         self.others.borrow_mut().push((encoding, matcher.clone()));
-        if encoding == Encoding::UTF_8 {
-            self.unicode.get_or_init(|| matcher.clone());
-        }
+        self.second.get_or_init(|| (encoding, matcher.clone()));
         if self.options & NO_ENCODING != 0 && encoding != Encoding::BINARY {
             let message = format!("historical binary regexp match /.../n against {} string", encoding.shown_name());
             unchanged_by(subject, || warning::warn(cx, message))?;
@@ -160,7 +158,9 @@ impl Pattern {
     pub fn ready_matcher(&self, subject: Str) -> Option<&Matcher> {
         match subject.code_range() {
             CodeRange::Valid if subject.encoding() == self.encoding => Some(&self.own),
-            CodeRange::Valid if subject.encoding() == Encoding::UTF_8 => self.unicode.get().map(Rc::as_ref),
+            CodeRange::Valid => {
+                self.second.get().filter(|second| second.0 == subject.encoding()).map(|second| &*second.1)
+            }
             _ => (subject.is_ascii() && self.encoding.is_ascii_compatible()).then_some(&self.own),
         }
     }
@@ -176,14 +176,16 @@ impl Pattern {
         groups: &mut Groups,
     ) -> Result<bool> {
         let is_inside = query.origin + query.offset <= subject.len() && subject.len() <= engine::LONGEST_SUBJECT;
-        let outcome = self.ready_matcher(subject).filter(|_| is_inside).map(|matcher| {
-            matcher.search_natively(&subject.bytes()[query.origin..], query, FIRST_RETRIES, groups)
-        });
+        let outcome = self
+            .ready_matcher(subject)
+            .filter(|_| is_inside)
+            .map(|matcher| matcher.search_natively(&subject.bytes()[query.origin..], query, FIRST_RETRIES, groups));
         if let Some(outcome @ (Outcome::Match | Outcome::Mismatch)) = outcome {
             return Ok(outcome == Outcome::Match);
         }
         // A long search polls, and by then nothing may refer to the Regexp.
-        let found = self.clone().search_patiently(cx, subject, query, timeout.get(), outcome == Some(Outcome::Unsure))?;
+        let found =
+            self.clone().search_patiently(cx, subject, query, timeout.get(), outcome == Some(Outcome::Unsure))?;
         Ok(found.map(|found| *groups = found).is_some())
     }
 

@@ -48,14 +48,8 @@ pub fn search(
 
 /// Searches for a MatchData, which also becomes the caller's `$~`.
 #[inline]
-pub fn match_data(
-    cx: Cx,
-    regexp: Gc<Regexp>,
-    subject: Str,
-    offset: i64,
-    way: Direction,
-) -> Result<Option<Gc<MatchData>>> {
-    let groups = regexp.find(cx, subject, offset as usize, way)?;
+fn match_data(cx: Cx, regexp: Gc<Regexp>, subject: Str, offset: i64) -> Result<Option<Gc<MatchData>>> {
+    let groups = regexp.find(cx, subject, offset as usize, Direction::Forward)?;
     let found = groups.map(|groups| MatchData::new(regexp.into(), subject, &groups));
     LastMatch::of_caller(cx).set(found);
     Ok(found)
@@ -101,24 +95,14 @@ fn match_from(cx: Cx, this: Gc<Regexp>, value: Value, index: i64) -> Result<Opti
     this.pattern()?;
     let subject = value.non_nil().map(|value| subject(cx, value)).transpose()?;
     match subject.and_then(|subject| Some((subject, start_offset(subject, index, subject.len())?))) {
-        Some((subject, offset)) => match_data(cx, this, subject, offset as i64, Direction::Forward),
+        Some((subject, offset)) => match_data(cx, this, subject, offset as i64),
         None => search(cx, this, None, 0, Direction::Forward).map(|_| None),
     }
 }
 
 #[primitive("Regexp#__search")]
 fn search_forward(cx: Cx, this: Gc<Regexp>, subject: Str, offset: i64) -> Result<Option<Gc<MatchData>>> {
-    match_data(cx, this, subject, offset, Direction::Forward)
-}
-
-#[primitive("Regexp#__search_backward")]
-fn search_backward(cx: Cx, this: Gc<Regexp>, subject: Str, offset: i64) -> Result<Option<Gc<MatchData>>> {
-    match_data(cx, this, subject, offset, Direction::Backward)
-}
-
-#[primitive("Regexp#__match_at")]
-fn match_at(cx: Cx, this: Gc<Regexp>, subject: Str, offset: i64) -> Result<Option<Gc<MatchData>>> {
-    match_data(cx, this, subject, offset, Direction::Here)
+    match_data(cx, this, subject, offset)
 }
 
 /// The argument of `String#match` as a Regexp.

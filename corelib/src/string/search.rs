@@ -1,12 +1,13 @@
 //! Finding one string in another. A match starts and ends between characters. Regexps are handled in Ruby.
 
+use super::shorten;
 use super::slicing::{check_boundary, resolve};
-use super::{Offset, shorten};
 use crate::encoding::{Charset, CodeRange, Scheme, Text, compatible};
 use crate::range_bounds::position;
+use crate::regexp::{self, Direction};
 use memchr::memmem;
 use std::ops::Range;
-use truby_runtime::{Cx, Kind, Result, Str, Value, builtin, primitive, sym};
+use truby_runtime::{Cx, Kind, Result, Str, Value, builtin, primitive};
 
 #[inline]
 pub(super) fn is_regexp(value: Value) -> bool {
@@ -69,9 +70,11 @@ fn search(
     from: impl Fn() -> Result<Option<usize>>,
     backward: bool,
 ) -> Result<Option<usize>> {
-    if is_regexp(pattern) {
-        let offset = cx.call(this, sym!("%match_offset"), &[pattern, from()?.into(), backward.into()])?;
-        return Ok(cx.convert::<Option<Offset>>(offset)?.map(|offset| offset.0.min(this.len())));
+    if let Some(regexp) = pattern.cast() {
+        // A start that is out of range still clears `$~`.
+        let (from, way) = (from()?, if backward { Direction::Backward } else { Direction::Forward });
+        let groups = regexp::search(cx, regexp, Some(this), from.unwrap_or(this.len() + 1), way)?;
+        return Ok(groups.map(|groups| groups.whole().start));
     }
     let needle = cx.convert(pattern)?;
     from()?.map_or(Ok(None), |from| if backward { find_backward(this, needle, from) } else { find(this, needle, from) })
@@ -122,9 +125,9 @@ pub(super) fn has_suffix(string: Str, suffix: Str) -> Result<bool> {
 #[primitive("String#start_with?")]
 fn starts_with(cx: Cx, this: Str, prefixes: &[Value]) -> Result<bool> {
     for &prefix in prefixes {
-        let matches = match is_regexp(prefix) {
-            true => cx.call(prefix, sym!("%match_at"), &[this.into(), 0.into()])?.is_truthy(),
-            false => has_prefix(this, cx.convert(prefix)?)?,
+        let matches = match prefix.cast() {
+            Some(regexp) => regexp::search(cx, regexp, Some(this), 0, Direction::Here)?.is_some(),
+            None => has_prefix(this, cx.convert(prefix)?)?,
         };
         if matches {
             return Ok(true);

@@ -3,6 +3,7 @@
 use super::search;
 use crate::encoding::{CodeRange, Text, compatible};
 use crate::range_bounds::{self, Bounds, out_of_range, position};
+use crate::regexp::{self, Direction};
 use std::ops::Range;
 use truby_runtime::error::{argument_error, type_error};
 use truby_runtime::{Cx, Result, Str, Unwind, Value, builtin, primitive, raise, sym};
@@ -64,6 +65,10 @@ fn selected(this: Str, index: Value, range: Range<usize>) -> Str {
 
 #[primitive("String#[]", "String#slice")]
 fn get(cx: Cx, this: Str, index: Value, count: Option<Value>) -> Result {
+    if let (Some(regexp), Some(group @ 0..)) = (index.cast(), count.map_or(Some(0), Value::as_fixnum)) {
+        let groups = regexp::search(cx, regexp, Some(this), 0, Direction::Forward)?;
+        return Ok(groups.and_then(|groups| groups.get(group as usize)).map(|range| this.part(range)).into());
+    }
     if search::is_regexp(index) {
         return cx.call(this, sym!("%capture"), &[index, count.unwrap_or(0.into())]);
     }

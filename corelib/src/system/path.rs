@@ -43,7 +43,10 @@ fn extname(path: Exact<Str>) -> Str {
 /// An absolute path without `.`, `..` and repeated slashes, apart from those at its start.
 #[primitive("Primitive.path_normalize")]
 fn normalize(path: Exact<Str>) -> Str {
-    let bytes = path.0.bytes();
+    Str::new(&normalized(path.0.bytes()), path.0.encoding())
+}
+
+pub(super) fn normalized(bytes: &[u8]) -> Vec<u8> {
     let (root, rest) = bytes.split_at(bytes.iter().take_while(|&&byte| byte == b'/').count());
     let mut components = Vec::new();
     for component in rest.split(|&byte| byte == b'/') {
@@ -53,7 +56,7 @@ fn normalize(path: Exact<Str>) -> Str {
             name => components.push(name),
         }
     }
-    Str::new(&[root, &components.join(&b'/')].concat(), path.0.encoding())
+    [root, &components.join(&b'/')].concat()
 }
 
 #[primitive("Primitive.has_null_byte?")]

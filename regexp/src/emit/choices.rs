@@ -204,7 +204,8 @@ impl<'a> Emitter<'a> {
         let (go_on, exhausted) = (self.label(), self.dropping(1, fail));
         x64!(self ; add r10, 8 ; =>go_on ; add r11, rdx);
         // A stop inside a wide character would be no position.
-        let stops = if test.wide == Wide::All && following & Bytes::HIGH != Bytes::NONE { Bytes::HIGH } else { following };
+        let stops =
+            if test.wide == Wide::All && following & Bytes::HIGH != Bytes::NONE { Bytes::HIGH } else { following };
         self.skip(test.bytes & !(following | stops));
         x64!(self ; sub r11, rdx ; mov [r10 - 8], rdx);
         self.aside(move |this| {

@@ -17,8 +17,18 @@ pub fn program(tree: &Tree) -> Option<Program> {
     let mut out = VecAssembler::new(0);
     let (unsure, out_of_steps) = (out.new_dynamic_label(), out.new_dynamic_label());
     let (asides, tables, table_offsets) = Default::default();
-    let mut emitter =
-        Emitter { out, tree, asides, tables, table_offsets, frame_size: 8, size: 0, loop_depth: 0, unsure, out_of_steps };
+    let mut emitter = Emitter {
+        out,
+        tree,
+        asides,
+        tables,
+        table_offsets,
+        frame_size: 8,
+        size: 0,
+        loop_depth: 0,
+        unsure,
+        out_of_steps,
+    };
     let entry = emitter.function()?;
     Some(Program { code: emitter.out.finalize().ok()?, entry, tables: emitter.tables })
 }
@@ -48,7 +58,8 @@ impl Emitter<'_> {
             self.advance(anchor, mismatch);
             x64!(self ; jmp =>seek);
         }
-        let exits = [(mismatch, Outcome::Mismatch), (self.unsure, Outcome::Unsure), (self.out_of_steps, Outcome::OutOfSteps)];
+        let exits =
+            [(mismatch, Outcome::Mismatch), (self.unsure, Outcome::Unsure), (self.out_of_steps, Outcome::OutOfSteps)];
         for (label, outcome) in exits {
             x64!(self ; =>label ; mov eax, outcome as i32 ; jmp =>leave);
         }
@@ -60,7 +71,8 @@ impl Emitter<'_> {
         x64!(self ; push rbx ; push rbp ; sub rsp, frame_size ; mov [rsp], rdx ; mov r9, rcx);
         x64!(self ; mov rbx, [r8 + offset_of!(Search, tables) as i32] ; mov r10, [r8 + offset_of!(Search, stack) as i32]);
         x64!(self ; mov r11, [r8 + offset_of!(Search, steps) as i32] ; cmp BYTE [r8 + IS_ANCHORED], 0 ; jne =>attempt);
-        if let Some(byte) = required_byte(&tree.root, tree.is_unicode).filter(|_| !is_tried_once && first.count() > FEW) {
+        if let Some(byte) = required_byte(&tree.root, tree.is_unicode).filter(|_| !is_tried_once && first.count() > FEW)
+        {
             self.skip(!Bytes::only(byte));
             x64!(self ; cmp rdx, rsi ; jae =>mismatch ; mov rdx, [rsp]);
         }

@@ -52,6 +52,7 @@ impl<T> std::hash::Hash for Gc<T> {
     }
 }
 
+#[inline(always)]
 pub(crate) fn operations(value: Value) -> &'static Operations {
     debug_assert!(value.has_kind(Kind::Foreign));
     // SAFETY: `Gc::new` put the reference there.

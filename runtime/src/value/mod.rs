@@ -225,6 +225,7 @@ impl Value {
         self.shape_key() & FROZEN != 0
     }
 
+    #[inline]
     pub fn freeze(self) -> Value {
         if self.is_pointer() {
             self.set_shape_key(self.shape_key() | FROZEN);

@@ -34,3 +34,14 @@ begin
 rescue SystemStackError => e
   p e.class
 end
+
+["[1,\n2,\n x]", "\nx", "[1,\n", "[\"a\n\"]", "{\"a\":1,\n}", "[\n\"abc"].each do |text|
+  JSON.parse(text)
+rescue JSON::ParserError => e
+  p [e.message, e.line, e.column]
+end
+
+# Strings are scanned eight bytes at a time, and equal keys are shared.
+texts = (0..17).flat_map { |length| ["\"", "\\", "\x1f", "é", "!#]"].map { |mark| "#{'a' * length}#{mark}bcdefghij" } }
+table = texts.to_h { |text| [text, text] }
+p JSON.generate(table).sum, JSON.parse(JSON.generate([table, table])) == [table, table]

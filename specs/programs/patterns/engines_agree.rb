@@ -1,4 +1,4 @@
-# A pattern that is used much moves to an automaton, and must keep giving the same answers.
+# A pattern that is used much moves to machine code, and must keep giving the same answers.
 PATTERNS = [
   /(\w+)=([\d.]+)/, /\b(a|ab)(c|bcd)?/, /^$/, /^(\s*)#/, /\d+\Z/, /[^a-c\s]+?x/i,
   Regexp.new("(?<k>[a-z]+)(:)(?<v>\\h{2,})"),

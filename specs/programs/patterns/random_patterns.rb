@@ -50,7 +50,7 @@ class Patterns
 end
 
 if ARGV.empty?
-  60.times { |seed| puts "#{seed} #{Patterns.new(seed).results.inspect.sum}" }
+  (40...120).each { |seed| puts "#{seed} #{Patterns.new(seed).results.inspect.sum}" }
 else
   Range.new(*ARGV.map(&:to_i)).each { |seed| Patterns.new(seed).results.each { |result| p [seed, *result] } }
 end

@@ -61,12 +61,15 @@ module JSON
 
       def __too_deep = raise(NestingError, "nesting of #{@max_nesting + 1} is too deep")
 
+      # As in CRuby's library, the first line break does not count, and one at the offset does.
       def __fail(message, offset)
-        before = @source.byteslice(0, offset).b
-        line = before.count("\n") + 1
+        before = @source.byteslice(0, offset + 1).b
+        line = [before.count("\n"), 1].max
         column = offset - (before.rindex("\n") || -1)
-        token = @source.byteslice(offset, 32).b[/\A[^\0\s]*/].force_encoding(Encoding::UTF_8).scrub("")
-        message = message.sub(/%s\z/) { offset < @source.bytesize ? "'#{token}'" : "EOF" }
+        rest = @source.byteslice(offset, 32).b
+        token = rest[/\A[^\0\s]+/]
+        shown = rest.empty? ? +"EOF" : token ? "'#{token}'" : rest[/\A[^\0]*/]
+        message = message.sub(/%s\z/) { shown.force_encoding(Encoding::UTF_8).scrub("") }
         raise ParserError.new("#{message} at line #{line} column #{column}").__at(line, column)
       end
     end

@@ -1,5 +1,6 @@
 //! `JSON.generate`. Only direct instances of the core's classes are written here; the state is asked for the rest.
 
+use super::plain_length;
 use std::io::Write;
 use truby_corelib::encoding::{CodeRange, Text};
 use truby_runtime::{Array, Cx, Encoding, Hash, Result, Str, Symbol, Value, builtin, primitive, sym};
@@ -47,7 +48,9 @@ impl Generator {
         self.out.push(b'"');
         if self.flags == 0 {
             let mut rest = string.bytes();
-            while let Some(length) = rest.iter().position(|&byte| is_special(byte)) {
+            while let length = plain_length(rest)
+                && length < rest.len()
+            {
                 self.out.extend_from_slice(&rest[..length]);
                 self.escape(rest[length].into());
                 rest = &rest[length + 1..];
@@ -93,7 +96,9 @@ impl Generator {
     #[inline]
     fn line(&mut self, in_object: bool, is_member: bool) {
         let newline = if in_object { &self.object_newline } else { &self.array_newline };
-        self.out.extend_from_slice(newline);
+        if !newline.is_empty() {
+            self.out.extend_from_slice(newline);
+        }
         if !self.indent.is_empty() && (is_member || !newline.is_empty()) {
             (0..self.depth).for_each(|_| self.out.extend_from_slice(&self.indent));
         }
@@ -129,7 +134,10 @@ impl Generator {
                 _ => self.ask(sym!("%key"), key)?,
             };
             self.string(name)?;
-            self.out.extend_from_slice(&self.colon);
+            match self.colon[..] {
+                [only] => self.out.push(only),
+                _ => self.out.extend_from_slice(&self.colon),
+            }
             self.value(value, false)?;
             self.out.push(b',');
         }

@@ -1,5 +1,6 @@
 //! `JSON.parse`. Open containers wait on a Ruby Array, so no input can overflow the native stack.
 
+use super::plain_length;
 use truby_runtime::{Array, BigInt, Cx, Encoding, Hash, Result, Str, Symbol, Unwind, Value, primitive, sym};
 
 /// Bits of the flags, as `lib/json/parser.rb` sets them.
@@ -12,6 +13,11 @@ const CONVERT_DECIMALS: i64 = 32;
 const CONVERT_VALUES: i64 = 64;
 const REFUSE_DUPLICATES: i64 = 128;
 
+const RECENT_KEYS: usize = 128;
+/// An object starts with room for as many members as the last one at its depth had, within these bounds.
+const GUESSED_DEPTHS: usize = 8;
+const LARGEST_GUESS: usize = 32;
+
 struct Parser<'a> {
     cx: Cx,
     /// The `JSON::Parser`.
@@ -20,9 +26,11 @@ struct Parser<'a> {
     at: usize,
     flags: i64,
     unescaped: Vec<u8>,
+    /// Keys recur, and are frozen, so they are shared. The collector sees these, as the parser is on the stack.
+    keys: [Option<Str>; RECENT_KEYS],
 }
 
-impl Parser<'_> {
+impl<'a> Parser<'a> {
     fn has(&self, flag: i64) -> bool {
         self.flags & flag != 0
     }
@@ -95,24 +103,31 @@ impl Parser<'_> {
         Ok(())
     }
 
-    /// The content of the string whose opening quote is next.
-    fn string(&mut self) -> Result<&[u8]> {
+    /// The content of the string whose opening quote is next, or `None` if that is in `unescaped`.
+    #[inline]
+    fn string(&mut self) -> Result<Option<&'a [u8]>> {
+        let rest = &self.text[self.at + 1..];
+        let (run, after) = rest.split_at(plain_length(rest));
+        if after.first() != Some(&b'"') {
+            return self.unescape().map(|()| None);
+        }
+        self.at += run.len() + 2;
+        Ok(Some(run))
+    }
+
+    fn unescape(&mut self) -> Result<()> {
         let (text, start) = (self.text, self.at + 1);
         self.at = start;
         self.unescaped.clear();
         loop {
             let rest = &text[self.at..];
-            let length = rest.iter().position(|&byte| byte == b'"' || byte == b'\\' || byte < b' ');
-            let run = &rest[..length.unwrap_or(rest.len())];
+            let run = &rest[..plain_length(rest)];
             self.at += run.len();
-            if self.unescaped.is_empty() && self.eat(b'"') {
-                return Ok(run);
-            }
             self.unescaped.extend_from_slice(run);
             let (byte, width) = match text[self.at..] {
                 [b'"', ..] => {
                     self.at += 1;
-                    return Ok(&self.unescaped);
+                    return Ok(());
                 }
                 [] | [b'\\'] => return Err(self.fail_at(text.len(), "unexpected end of input, expected closing \"")),
                 [b'\\', b'u', ..] => {
@@ -140,11 +155,17 @@ impl Parser<'_> {
             return Err(self.fail(complaint));
         }
         let (is_symbol, start) = (self.has(SYMBOLIZE_NAMES), self.at);
-        let name = self.string()?;
+        let name = self.string()?.unwrap_or(&self.unescaped);
         let key = match is_symbol {
             true if str::from_utf8(name).is_err() => return Err(self.fail_at(start, "invalid UTF-8 in the key %s")),
             true => Symbol::from_bytes(name, Encoding::UTF_8).value(),
-            false => Value::from(Str::new(name, Encoding::UTF_8)).freeze(),
+            false => {
+                let byte = |index: usize| usize::from(name.get(index).copied().unwrap_or(0));
+                let code = name.len() + byte(0) * 31 + byte(name.len() / 2) * 7 + byte(name.len().wrapping_sub(1)) * 17;
+                let recent = &mut self.keys[code % RECENT_KEYS];
+                recent.take_if(|known| known.bytes() != name);
+                Value::from(*recent.get_or_insert_with(|| Str::new(name, Encoding::UTF_8))).freeze()
+            }
         };
         self.skip_space()?;
         if self.eat(b':') { self.finish(key) } else { Err(self.fail("expected ':' after object key")) }
@@ -193,7 +214,7 @@ impl Parser<'_> {
 
     fn scalar(&mut self) -> Result {
         match self.text[self.at..] {
-            [b'"', ..] => Ok(Str::new(self.string()?, Encoding::UTF_8).into()),
+            [b'"', ..] => Ok(Str::new(self.string()?.unwrap_or(&self.unescaped), Encoding::UTF_8).into()),
             [b'-', b'I', ..] => self.word("-Infinity", f64::NEG_INFINITY.into()),
             [b'-' | b'0'..=b'9', ..] => self.number(),
             [b't', ..] => self.word("true", true.into()),
@@ -215,6 +236,7 @@ impl Parser<'_> {
     }
 
     /// Reads what follows a member, and tells whether it closes the container.
+    #[inline(always)]
     fn closes(&mut self, bracket: u8, complaint: &str) -> Result<bool> {
         if self.eat(b',') {
             self.skip_space()?;
@@ -227,13 +249,17 @@ impl Parser<'_> {
         let nil = Value::from(());
         // The innermost open container and the key that awaits its value. `outer` has such a pair for each other.
         let (outer, mut container, mut key) = (Array::empty(), nil, nil);
+        let mut sizes = [4; GUESSED_DEPTHS];
         loop {
             self.skip_space()?;
             let mut value = if let Some(bracket @ (b'[' | b'{')) = self.peek() {
                 self.at += 1;
                 self.skip_space()?;
-                let (fresh, closer): (Value, u8) =
-                    if bracket == b'[' { (Array::empty().into(), b']') } else { (Hash::empty().into(), b'}') };
+                let (fresh, closer): (Value, u8) = match bracket {
+                    b'[' => (Array::empty().into(), b']'),
+                    _ if self.peek() == Some(b'}') => (Hash::empty().into(), b'}'),
+                    _ => (Hash::with_capacity(sizes[(outer.len() / 2 + 1) % GUESSED_DEPTHS]).into(), b'}'),
+                };
                 if !self.eat(closer) {
                     if max_nesting != 0 && outer.len() / 2 >= max_nesting {
                         return self.cx.call(self.owner, sym!("%too_deep"), &[]);
@@ -267,6 +293,7 @@ impl Parser<'_> {
                         key = self.key("expected object key, got: %s")?;
                         break;
                     }
+                    sizes[outer.len() / 2 % GUESSED_DEPTHS] = hash.len().min(LARGEST_GUESS);
                 } else if self.peek().is_some() {
                     return Err(self.fail("unexpected token at end of stream %s"));
                 } else {
@@ -282,7 +309,8 @@ impl Parser<'_> {
 
 #[primitive("Primitive.parse_json")]
 fn parse(cx: Cx, owner: Value, source: Str, flags: i64, max_nesting: i64) -> Result {
-    // A callback could change the source.
-    let text = source.bytes().to_vec();
-    Parser { cx, owner, text: &text, at: 0, flags, unescaped: Vec::new() }.document(max_nesting as usize)
+    // A callback could change the source, but not this copy.
+    let text = source.duplicate().bytes();
+    Parser { cx, owner, text, at: 0, flags, unescaped: Vec::new(), keys: [None; RECENT_KEYS] }
+        .document(max_nesting as usize)
 }
