@@ -1,5 +1,5 @@
 class Basket
-  Line = Struct.new(:name, :price, :count)
+  Line = Struct.new(:name, :price, :units)
 
   attr_reader :lines
 
@@ -8,16 +8,16 @@ class Basket
     @lines = []
   end
 
-  def add(name, price, count: 1)
+  def add(name, price, units: 1)
     raise ArgumentError, "the price of #{name} is negative" if price.negative?
 
-    @lines << Line.new(name, price, count)
+    @lines << Line.new(name, price, units)
   end
 
   def empty? = @lines.empty?
-  def total = @lines.sum { |line| line.price * line.count }
+  def total = @lines.sum { |line| line.price * line.units }
   def pay = @till.charge(total, currency: "EUR")
-  def to_s = @lines.map { |line| "#{line.count} x #{line.name}" }.join(", ")
+  def to_s = @lines.map { |line| "#{line.units} x #{line.name}" }.join(", ")
 end
 
 RSpec.describe Basket do
@@ -44,7 +44,7 @@ RSpec.describe Basket do
 
   context "with two lines" do
     before do
-      basket.add("tea", 3, count: 2)
+      basket.add("tea", 3, units: 2)
       basket.add("scone", 4)
     end
 
@@ -52,7 +52,7 @@ RSpec.describe Basket do
 
     it { is_expected.not_to be_empty }
     it("lists them") { expect(basket.lines.map(&:name)).to contain_exactly("scone", "tea") }
-    it("keeps their counts") { expect(basket.lines).to all(have_attributes(count: a_value > 0)) }
+    it("keeps their units") { expect(basket.lines).to all(have_attributes(units: a_value > 0)) }
     it("prints them") { expect(basket.to_s).to start_with("2 x tea").and match(/scone\z/) }
     it("grows") { expect { basket.add("jam", 1.5) }.to change(basket, :total).by(1.5) }
 
