@@ -4,6 +4,7 @@
 use crate::cache::Cache;
 use crate::semantics::call::Caches;
 use crate::semantics::field::FieldAccess;
+use smallvec::{SmallVec, smallvec};
 use std::cell::Cell;
 use truby_runtime::code::Tier;
 use truby_runtime::frame::Frame;
@@ -219,19 +220,19 @@ impl Kind {
     }
 
     /// The children, in the order in which they first run.
-    pub fn children(&self) -> Vec<Tree> {
+    pub fn children(&self) -> SmallVec<[Tree; 6]> {
         match *self {
-            Kind::Array(children) | Kind::Sequence(children) => children.to_vec(),
-            Kind::Write(_, child) | Kind::WriteField(_, child) | Kind::WriteGlobal(_, child) => vec![child],
-            Kind::Catch { body: child, .. } | Kind::Jump { value: child, .. } => vec![child],
+            Kind::Array(children) | Kind::Sequence(children) => SmallVec::from_slice(children),
+            Kind::Write(_, child) | Kind::WriteField(_, child) | Kind::WriteGlobal(_, child) => smallvec![child],
+            Kind::Catch { body: child, .. } | Kind::Jump { value: child, .. } => smallvec![child],
             Kind::Constant { parent, .. } => parent.into_iter().collect(),
             Kind::Identical(a, b)
             | Kind::Rescue { body: a, clause: b, .. }
-            | Kind::Ensure { body: a, cleanup: b, .. } => vec![a, b],
+            | Kind::Ensure { body: a, cleanup: b, .. } => smallvec![a, b],
             Kind::Branch { test, then, otherwise, .. } => [Some(test), then, otherwise].into_iter().flatten().collect(),
-            Kind::Loop(ref repeat) => vec![repeat.test, repeat.body],
+            Kind::Loop(ref repeat) => smallvec![repeat.test, repeat.body],
             Kind::Call(ref call) => [call.receiver].iter().chain(call.arguments).copied().chain(call.block).collect(),
-            _ => Vec::new(),
+            _ => SmallVec::new(),
         }
     }
 }
@@ -252,7 +253,7 @@ pub fn tree_of(code: &Code) -> Tree {
 
 /// Completes `code`. The blocks that the tree makes get it as their parent.
 pub fn set_tree(code: &'static Code, tree: Tree) {
-    let (mut pending, mut count) = (vec![tree], 0);
+    let (mut pending, mut count) = (SmallVec::<[Tree; 64]>::from_slice(&[tree]), 0);
     while let Some(node) = pending.pop() {
         if let Kind::Block { code: block, .. } = node.kind {
             block.parent.set(Some(code));

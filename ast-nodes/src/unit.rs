@@ -122,7 +122,9 @@ impl Unit {
     /// The same tree as it was before it ever ran.
     pub fn copy(&'static self, node: Tree, split_depth: u8) -> Tree {
         let one = |child| self.copy(child, split_depth);
-        let all = |children: &[Tree]| self.list(&children.iter().copied().map(one).collect::<Vec<_>>());
+        let all = |children: &[Tree]| {
+            self.list(&children.iter().copied().map(one).collect::<smallvec::SmallVec<[Tree; 6]>>())
+        };
         let kind = match node.kind {
             Kind::Literal(value) => Kind::Literal(value),
             Kind::String(string) => Kind::String(string),

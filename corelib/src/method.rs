@@ -227,9 +227,8 @@ pub fn same_body(a: Method, b: Method) -> bool {
         (Body::Reader(a), Body::Reader(b)) | (Body::Writer(a), Body::Writer(b)) => a == b,
         (Body::Block(a), Body::Block(b)) => same_closure(a, b),
         (Body::Lazy(a), Body::Lazy(b)) => std::ptr::eq(a, b),
-        (Body::Ruby(a), Body::Ruby(b)) => std::ptr::eq(a.outline, b.outline),
         (Body::Undefined, Body::Undefined) => a.name == b.name,
-        _ => false,
+        (a, b) => a.written_code().zip(b.written_code()).is_some_and(|(a, b)| std::ptr::eq(a.outline, b.outline)),
     }
 }
 

@@ -56,7 +56,7 @@ pub fn copy_contents(copy: Class, original: Class) -> Result<()> {
                 data.origin = copy;
             }
             // Constants and class variables in the copy's methods are the copy's.
-            if let Body::Ruby(code) = data.body
+            if let Some(code) = data.body.written_code()
                 && let Some(parent) = code.scope().parent.filter(|_| code.scope().module() == original)
             {
                 data.body = Body::Ruby(code.in_scope(parent.nested(copy)));

@@ -34,6 +34,7 @@ fn main() {
         frozen_string_literal: None,
         is_inline: false,
         line_loop: None,
+        defers_methods: false,
     };
     // Trees are never freed, so the runs are short.
     let short = Duration::from_millis(300);

@@ -76,6 +76,8 @@ pub fn code(
     Ok(unit.code(outline, tree))
 }
 
+type Trees = smallvec::SmallVec<[Tree; 4]>;
+
 impl Emitter<'_> {
     fn node(&self, kind: Kind) -> Tree {
         self.unit.node(self.line, kind)
@@ -120,7 +122,7 @@ impl Emitter<'_> {
     }
 
     fn values(&mut self, exprs: Vec<Expr>) -> Result<&'static [Tree], TooDeep> {
-        let trees = exprs.into_iter().map(|expr| self.value(expr)).collect::<Result<Vec<_>, _>>()?;
+        let trees = exprs.into_iter().map(|expr| self.value(expr)).collect::<Result<Trees, _>>()?;
         Ok(self.unit.list(&trees))
     }
 
@@ -130,12 +132,12 @@ impl Emitter<'_> {
 
     /// `None` if there is nothing to do.
     fn optional(&mut self, expr: Expr, wanted: Use) -> Result<Option<Tree>, TooDeep> {
-        let mut steps = Vec::new();
+        let mut steps = Trees::new();
         self.push(&mut steps, expr, wanted)?;
         Ok(if steps.len() > 1 { Some(self.node(Kind::Sequence(self.unit.list(&steps)))) } else { steps.pop() })
     }
 
-    fn push(&mut self, out: &mut Vec<Tree>, expr: Expr, wanted: Use) -> Result<(), TooDeep> {
+    fn push(&mut self, out: &mut Trees, expr: Expr, wanted: Use) -> Result<(), TooDeep> {
         if wanted == Use::Effect && expr.is_pure() {
             return Ok(());
         }
@@ -163,7 +165,7 @@ impl Emitter<'_> {
         Ok(())
     }
 
-    fn sequence(&mut self, out: &mut Vec<Tree>, steps: Vec<Expr>, wanted: Use) -> Result<(), TooDeep> {
+    fn sequence(&mut self, out: &mut Trees, steps: Vec<Expr>, wanted: Use) -> Result<(), TooDeep> {
         let mut steps = steps.into_iter();
         while let Some(step) = steps.next() {
             match step.op {
@@ -182,7 +184,7 @@ impl Emitter<'_> {
     }
 
     /// A call such as `a.b = c`, whose value is wanted.
-    fn assignment(&mut self, out: &mut Vec<Tree>, mut call: Call) -> Result<(), TooDeep> {
+    fn assignment(&mut self, out: &mut Trees, mut call: Call) -> Result<(), TooDeep> {
         let (value, temp) = (call.arguments.pop().expect("an assignment has a value"), Temp::fresh());
         call.arguments.push(match self.lasting(&value, &[]) {
             Some(home) => {
@@ -200,7 +202,7 @@ impl Emitter<'_> {
 
     fn branch(
         &mut self,
-        out: &mut Vec<Tree>,
+        out: &mut Trees,
         mut test: Expr,
         mut arms: [Option<Box<Expr>>; 2],
         wanted: Use,

@@ -5,6 +5,7 @@
 //! collector cannot run either.
 
 mod diagnostic;
+mod draft;
 mod emit;
 mod expr;
 mod jumps;
@@ -49,6 +50,8 @@ pub struct Options<'a> {
     /// The text comes from `-e`.
     pub is_inline: bool,
     pub line_loop: Option<LineLoop>,
+    /// Methods are translated when they are first needed, which forgoes the warnings about them.
+    pub defers_methods: bool,
 }
 
 /// What `-a`, `-l` and `-p` add to `-n`.

@@ -2,7 +2,7 @@
 
 use crate::diagnostic::{self, Error};
 use crate::translate::Translator;
-use crate::{Options, Parsed, Role};
+use crate::{Options, Parsed, Role, draft};
 use ruby_prism::{CommandLineFlag, ParseOptions, ScopeForwardingFlag, Version};
 use truby_runtime::Code;
 
@@ -21,6 +21,7 @@ pub fn parse(text: &[u8], options: &Options) -> Result<Parsed, Error> {
     }
     let program = result.node().as_program_node().expect("the root is a program");
     let mut translator = Translator::new(options, encoding, text.len());
+    translator.deferring = options.defers_methods.then(|| (text, draft::File::new(options, &result, encoding, name)));
     let code = translator.program(&program);
     let code = code.map_err(|message| Error::Syntax(format!("{}: {message}", options.source.path).into_bytes()))?;
     let data = result.data_loc().map(|data| {

@@ -195,6 +195,9 @@ impl Cx {
             }
             Body::Block(block) => Activation { receiver, context, is_lambda: true, ..Activation::of_block(block) },
             Body::Ruby(code) => Activation { code, receiver, parent: Value::NIL, context, is_lambda: false },
+            Body::Draft(draft) => {
+                Activation { code: draft.code(), receiver, parent: Value::NIL, context, is_lambda: false }
+            }
             Body::Lazy(code) => Activation { code, receiver, parent: Value::NIL, context, is_lambda: false },
         };
         self.run(&activation, args)

@@ -4,6 +4,7 @@ use super::source::run_script;
 use crate::class::{inheritable, singleton_class};
 use crate::module::{call_hook, class_variable, constant, definition};
 use truby_runtime::class::constant::Reference;
+use truby_runtime::class::draft::Draft;
 use truby_runtime::convert::Exact;
 use truby_runtime::error::{name_error, type_error};
 use truby_runtime::global::Global;
@@ -12,32 +13,38 @@ use truby_runtime::{builtin, primitive, raise, sym};
 
 type CodeValue = Gc<Code>;
 
-/// The code of a method that is defined in `env`. `defines` says that it may define methods itself.
-fn bind(code: CodeValue, env: Env, defines: bool) -> Result<&'static Code> {
+/// The name and the body of a method that is defined in `env`, from its code or its draft. `defines` says that it may
+/// define methods itself.
+fn bind(cx: Cx, written: Value, env: Env, owner: Class, defines: bool) -> Result<(Symbol, Body)> {
     let scope = env.code().scope();
     let definee = defines.then(|| env.definee()).transpose()?.map(|(definee, _)| definee);
-    Ok(code
-        .payload()
-        .in_scope(definee.filter(|&definee| definee != scope.module()).map_or(scope, |other| scope.defining_in(other))))
+    let scope = definee.filter(|&definee| definee != scope.module()).map_or(scope, |other| scope.defining_in(other));
+    let code = match written.cast::<Gc<Draft>>() {
+        Some(draft) if draft.settle(scope, owner) => return Ok((draft.name, Body::Draft(draft))),
+        Some(draft) => draft.code(),
+        None => cx.convert::<CodeValue>(written)?.payload(),
+    };
+    Ok((code.name, Body::Ruby(code.in_scope(scope))))
 }
 
 #[primitive("Primitive.define_in_place")]
-fn define_in_place(cx: Cx, env: Exact<Env>, code: CodeValue, defines: bool) -> Result<Symbol> {
-    let ((owner, defaults), code) = (env.0.definee()?, bind(code, env.0, defines)?);
+fn define_in_place(cx: Cx, env: Exact<Env>, written: Value, defines: bool) -> Result<Symbol> {
+    let (owner, defaults) = env.0.definee()?;
+    let (name, body) = bind(cx, written, env.0, owner, defines)?;
     let visibility = defaults.map_or(Visibility::Public, |scope| scope.visibility.get());
-    let method = Method::define(owner, code.name, visibility, Body::Ruby(code));
+    let method = Method::define(owner, name, visibility, body);
     definition::add(cx, method)?;
     if defaults.is_some_and(|scope| scope.module_function.get()) {
         definition::add_module_function(cx, owner, method)?;
     }
-    Ok(code.name)
+    Ok(name)
 }
 
 #[primitive("Primitive.define_on_singleton")]
-fn define_on_singleton(cx: Cx, env: Exact<Env>, object: Value, code: CodeValue, defines: bool) -> Result<Symbol> {
-    let body = Body::Ruby(bind(code, env.0, defines)?);
-    definition::add(cx, Method::define(object.singleton_class()?, code.name, Visibility::Public, body))
-        .map(|()| code.name)
+fn define_on_singleton(cx: Cx, env: Exact<Env>, object: Value, written: Value, defines: bool) -> Result<Symbol> {
+    let owner = object.singleton_class()?;
+    let (name, body) = bind(cx, written, env.0, owner, defines)?;
+    definition::add(cx, Method::define(owner, name, Visibility::Public, body)).map(|()| name)
 }
 
 #[primitive("Primitive.define_alias")]

@@ -63,12 +63,17 @@ impl<'a> Text<'a> {
             frozen_string_literal,
             is_inline,
             line_loop,
+            defers_methods: matches!(role, Role::File) && !source.is_core && !is_verbose(),
         }
     }
 
     pub fn parse(&self, role: Role) -> std::result::Result<Parsed, Error> {
         truby_parser::parse(self.bytes, &self.options(role))
     }
+}
+
+fn is_verbose() -> bool {
+    Global::named(sym!("$VERBOSE")).stored() == Value::TRUE
 }
 
 pub fn parse(cx: Cx, text: &Text, role: Role) -> Result<Parsed> {

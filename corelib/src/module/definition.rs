@@ -60,7 +60,7 @@ fn warn_of_replacing(cx: Cx, method: Method) -> Result<()> {
     } else {
         owner.id == builtin::OBJECT && name == sym!("initialize")
     };
-    if is_risky && matches!(method.body, Body::Ruby(_) | Body::Block(_)) && !method.is_core() {
+    if is_risky && matches!(method.body, Body::Ruby(_) | Body::Draft(_) | Body::Block(_)) && !method.is_core() {
         return match is_vital(name) {
             true => warning::warn(cx, format!("redefining '{name}' may cause serious problems")),
             false => warning::warn(cx, "redefining Object#initialize may cause infinite loop"),

@@ -108,7 +108,7 @@ fn import_methods(cx: Cx, this: Class, modules: &[Value]) -> Result<Class> {
     for module in modules {
         let methods: Array = module.own_methods().into_iter().collect();
         for method in methods.iter().filter_map(Value::cast::<truby_runtime::Method>) {
-            let (Body::Ruby(code), false) = (method.body, method.is_core()) else {
+            let (Some(code), false) = (method.body.written_code(), method.is_core()) else {
                 let name = method.name;
                 return Err(argument_error(format!(
                     "Can't import method which is not defined with Ruby code: {module}#{name}"

@@ -78,7 +78,10 @@ impl Translator<'_> {
         self.scopes[scope].lines = lines;
         let outer = std::mem::replace(&mut self.current, scope);
         self.statement_line = None;
+        let may_run_again = matches!(self.scopes[scope].kind, CodeKind::Method | CodeKind::Block);
+        let deferring = self.deferring.take_if(|_| may_run_again);
         let body = body(self);
+        self.deferring = self.deferring.take().or(deferring);
         self.current = outer;
         let body = match self.scopes.return_flag(scope) {
             Some(armed) => jumps::catch_remote(scope.exit(), armed, body),

@@ -6,6 +6,7 @@ use crate::expr::{Call, Expr, Op, Steps, array, branch, element, literal, nil, p
 use crate::scope::{Flavor, Scope};
 use ruby_prism::{ConstantList, DefNode, Location, Node, PostExecutionNode};
 use truby_ast_nodes::Callee;
+use truby_runtime::class::draft::Draft;
 use truby_runtime::code::CodeKind;
 use truby_runtime::{Code, Symbol, builtin, sym};
 
@@ -13,13 +14,15 @@ impl Translator<'_> {
     pub(super) fn definition(&mut self, node: &Node) -> Option<Expr> {
         Some(by_kind!(match node {
             as_def_node(node) => {
-                let (function, target) = match node.receiver() {
+                let (function, mut target) = match node.receiver() {
                     Some(receiver) => ("define_on_singleton", vec![self.definition_site(), self.expr(&receiver)]),
                     None => ("define_in_place", vec![self.definition_site()]),
                 };
-                let (scope, code) = self.method(&node);
-                let defines = scope.defines || scope.is_reflective;
-                primitive(function, [target, vec![self.code_literal(code), literal(defines)]].concat())
+                target.extend(self.draft(&node).unwrap_or_else(|| {
+                    let (scope, code) = self.method(&node);
+                    [self.code_literal(code), literal(scope.defines || scope.is_reflective)]
+                }));
+                primitive(function, target)
             }
             as_class_node(node) => {
                 let mut operands = self.module_path(&node.constant_path());
@@ -71,6 +74,14 @@ impl Translator<'_> {
         let home = self.scopes.home(self.current);
         self.scopes[home].defines = true;
         Op::Environment.into()
+    }
+
+    /// The operands that define a method whose translation is put off. For all that is known, it may define others.
+    fn draft(&self, node: &DefNode) -> Option<[Expr; 2]> {
+        let (whole, file) = self.deferring.as_ref()?;
+        let (text, name) = (file.method(whole, node)?, self.method_name(node.name()));
+        ignored_block::note_unknown_method(name);
+        Some([literal(Draft::create(name, Box::new(text))), literal(true)])
     }
 
     pub(super) fn method(&mut self, node: &DefNode) -> (Scope, Option<&'static Code>) {

@@ -27,6 +27,10 @@ pub(super) fn note_method(code: &Code, uses_block: bool) {
     *vm().state::<Ignoring>().0.borrow_mut().entry(code.name).or_insert(true) &= code.ignores_block.get();
 }
 
+pub(super) fn note_unknown_method(name: Symbol) {
+    vm().state::<Ignoring>().0.borrow_mut().insert(name, false);
+}
+
 impl Translator<'_> {
     /// `call`, which passes a block.
     pub(super) fn checking_block_use(&self, mut call: Call) -> Expr {

@@ -30,8 +30,9 @@ pub use call::symbol_block;
 
 use crate::expr::{Expr, Label, and, literal, nil, or, sequence};
 use crate::scope::{Flavor, Scope, ScopeId, Scopes};
-use crate::{DEEPEST, Options, Warning};
+use crate::{DEEPEST, Options, Warning, draft};
 use ruby_prism::{ConstantId, Node, StatementsNode};
+use std::rc::Rc;
 use truby_ast_nodes::Unit;
 use truby_runtime::code::CodeKind;
 use truby_runtime::{Encoding, Symbol, env, sym};
@@ -49,6 +50,8 @@ pub struct Translator<'a> {
     /// Why the text is not a program, where Prism has not noticed.
     failure: Option<&'static str>,
     pub warnings: Vec<Warning>,
+    /// The whole text, while its methods can be put off. That is outside methods and blocks.
+    pub deferring: Option<(&'a [u8], Rc<draft::File>)>,
 }
 
 const BYTES_PER_NODE: usize = 6;
@@ -70,6 +73,7 @@ impl<'a> Translator<'a> {
             statement_line: None,
             failure: None,
             warnings: Vec::new(),
+            deferring: None,
         }
     }
 

@@ -1,5 +1,6 @@
 //! Method entries, and a class's table of them. An entry never changes: it is replaced.
 
+use super::draft::Draft;
 use super::lookup;
 use crate::assumption::Renewable;
 use crate::code::LazyCode;
@@ -20,6 +21,8 @@ pub enum Visibility {
 #[derive(Clone, Copy)]
 pub enum Body {
     Ruby(&'static Code),
+    /// The same, but perhaps not translated yet.
+    Draft(Gc<Draft>),
     /// A method of the core library that has perhaps not been translated yet. Its code is never collected.
     Lazy(&'static LazyCode),
     Primitive(&'static Primitive),
@@ -32,6 +35,23 @@ pub enum Body {
     Undefined,
     /// Only changes the visibility of what lookup finds further on.
     Inherited,
+}
+
+impl Body {
+    /// The code of a method that a program wrote with `def`.
+    #[inline(always)]
+    pub fn written_code(self) -> Option<&'static Code> {
+        match self {
+            Body::Ruby(code) => Some(code),
+            Body::Draft(draft) => Some(draft.code()),
+            _ => None,
+        }
+    }
+
+    /// The same, unless it has never been needed.
+    fn known_code(self) -> Option<&'static Code> {
+        if let Body::Draft(draft) = self { draft.known_code() } else { self.written_code() }
+    }
 }
 
 pub struct MethodData {
@@ -60,6 +80,7 @@ impl Foreign for MethodData {
         tracer.mark(self.location.get().map(|(code, _)| code));
         match self.body {
             Body::Ruby(code) => tracer.mark(code),
+            Body::Draft(draft) => tracer.mark(draft),
             Body::Block(block) => tracer.mark(block),
             _ => {}
         }
@@ -120,20 +141,19 @@ impl Method {
     /// The Ruby code that a call runs.
     pub fn code(self) -> Option<&'static Code> {
         match self.body {
-            Body::Ruby(code) => Some(code),
             Body::Lazy(code) => Some(code),
             Body::Block(block) => Some(block.code()),
-            _ => None,
+            body => body.written_code(),
         }
     }
 
     fn has_body_of(self, other: Method) -> bool {
-        matches!((self.body, other.body), (Body::Ruby(a), Body::Ruby(b)) if std::ptr::eq(a, b))
+        self.body.known_code().zip(other.body.known_code()).is_some_and(|(a, b)| std::ptr::eq(a, b))
     }
 
     /// Frees the machine code of a body that calls by name no longer reach.
     fn retire(self) {
-        if let Body::Ruby(code) = self.body {
+        if let Some(code) = self.body.known_code() {
             code.use_as_method.invalidate(|| format!("{}#{} was replaced or removed", self.owner, self.name));
         }
     }
@@ -142,6 +162,7 @@ impl Method {
     pub fn is_core(self) -> bool {
         match self.body {
             Body::Primitive(_) | Body::Lazy(_) => true,
+            Body::Draft(_) => false,
             _ => self.code().is_some_and(|code| code.source.is_core),
         }
     }
@@ -149,6 +170,7 @@ impl Method {
     pub(super) fn assigned_fields(self) -> Vec<Symbol> {
         match self.body {
             Body::Writer(name) => vec![name],
+            Body::Draft(draft) => draft.assigned_fields(),
             Body::Lazy(_) if self.name != crate::sym!("initialize") => Vec::new(),
             _ => self.code().map(|code| code.assigned_fields.clone()).unwrap_or_default(),
         }

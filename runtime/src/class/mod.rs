@@ -4,6 +4,7 @@
 
 pub mod builtin;
 pub mod constant;
+pub mod draft;
 pub mod lookup;
 pub mod method;
 pub mod mixin;

@@ -8,7 +8,7 @@ use truby_runtime::call::{Activation, Missing};
 use truby_runtime::class::refinement;
 use truby_runtime::value::hash::{BY_IDENTITY, RUBY2_KEYWORDS};
 use truby_runtime::{Args, Array, Block, Cx, Hash, Method, Result, Symbol, Value, builtin, raise};
-use truby_runtime::{Body, Code, Proc, Visibility, env, vm};
+use truby_runtime::{Code, Proc, Visibility, env, vm};
 
 /// What to call. Most ways need one more value, the *subject*.
 #[derive(Clone, Copy)]
@@ -74,7 +74,7 @@ fn offer(code: &'static Code, count: Value) -> bool {
 extern "C" fn find_method<const PUBLIC: bool>(receiver: Value, name: Value, count: Value) -> Value {
     let method = name.cast().and_then(|name| receiver.class_id().find_method(name));
     let visible = method.filter(|method| !PUBLIC || method.visibility == Visibility::Public);
-    visible.filter(|method| matches!(method.body, Body::Ruby(code) if offer(code, count))).into()
+    visible.filter(|method| method.body.written_code().is_some_and(|code| offer(code, count))).into()
 }
 
 extern "C" fn find_block(block: Value, _: Value, count: Value) -> Value {
