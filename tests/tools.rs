@@ -133,3 +133,10 @@ fn what_is_missing_is_named() {
         assert!(output.contains(message), "{message:?} is not in {output}");
     }
 }
+
+#[test]
+fn ruby_halves_of_built_in_libraries_work() {
+    let Some(project) = Project::needing("bigdecimal/math") else { return };
+    project.assert_same(&["-rbigdecimal/math", "-e", "p BigMath.PI(30), BigMath.sinh(1, 20)"], "0.314159265358979");
+    project.assert_same(&["-rpathname", "-e", "p Pathname('shims').find.map(&:to_s)"], "shims/rake");
+}

@@ -127,7 +127,13 @@ class Date
   def wday = (@jd + 1) % 7
   def yday = @jd - Primitive::Calendar.new_year(@year, @start) + 1
   def cwday = (@jd % 7) + 1
-  def cwyear = (@year + 1).downto(@year - 1).find { |year| Primitive::Calendar.first_monday(year, @start) <= @jd }
+
+  def cwyear
+    return @year + 1 if @month == 12 && Primitive::Calendar.first_monday(@year + 1, @start) <= @jd
+
+    @month == 1 && @jd < Primitive::Calendar.first_monday(@year, @start) ? @year - 1 : @year
+  end
+
   def cweek = ((@jd - Primitive::Calendar.first_monday(cwyear, @start)) / 7) + 1
   def day_fraction = @seconds == 0 && !(DateTime === self) ? 0 : Rational(@seconds, 86_400)
 

@@ -112,11 +112,13 @@ class BigDecimal
   end
 
   def __order(other)
-    return __stand_in <=> other.__stand_in if @special || other.__special || sign != other.sign
-    return (exponent <=> other.exponent) * (@digits <=> 0) if (@shift - other.__shift).abs > 32 && exponent != other.exponent
+    return __stand_in <=> other.__stand_in if @special || other.__special
 
-    shift = [@shift, other.__shift].min
-    __aligned(shift) <=> other.__aligned(shift)
+    gap = @shift - other.__shift
+    return @digits <=> other.__digits if gap == 0 || (@digits < 0) != (other.__digits < 0)
+    return (exponent <=> other.exponent) * (@digits <=> 0) if gap.abs > 32 && exponent != other.exponent
+
+    gap > 0 ? @digits * (10**gap) <=> other.__digits : @digits <=> other.__digits * (10**-gap)
   end
 
   def __relate(other, operator)

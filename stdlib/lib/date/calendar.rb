@@ -25,6 +25,11 @@ module Primitive::Calendar
       month += 13 if month < 0
       return if month < 1 || month > 12
 
+      # Every month has these days, unless a reform is near.
+      if day > 0 && day < 29
+        jd = day_number(year, month, day, start)
+        return jd if (jd - start).abs > 31
+      end
       jd = day < 0 ? day_number(year + (month / 12), (month % 12) + 1, 1, start) + day : day_number(year, month, day, start)
       real_year, real_month, real_day = fields(jd, start)
       jd if real_year == year && real_month == month && (day < 0 || real_day == day)

@@ -49,7 +49,11 @@ class StringIO
 
   def getc = (__take(__character_size(@cursor.position), __encoding) if __remaining > 0)
 
-  def __character_size(position) = __text.byteslice(position, 8).force_encoding(__encoding)[0].bytesize
+  def __character_size(position)
+    return 1 if __text.getbyte(position) < 128 && __encoding.ascii_compatible?
+
+    __text.byteslice(position, 8).force_encoding(__encoding)[0].bytesize
+  end
 
   def readbyte = getbyte || __end_of_file
   def readchar = getc || __end_of_file
@@ -103,7 +107,7 @@ class StringIO
 
     @cursor.lineno += 1
     start = @cursor.position
-    separator = separator.encode(__encoding) if separator&.ascii_only? && !__encoding.ascii_compatible?
+    separator = separator.encode(__encoding) if !__encoding.ascii_compatible? && separator&.ascii_only?
     found = paragraph ? __paragraph_end(start) : separator && Primitive.find_bytes(__text, separator, start)
     ending = found && (paragraph ? __newlines_at(found) : separator.bytesize)
     size = found ? found - start + ending : remaining
