@@ -133,6 +133,10 @@ fn built_in_libraries_win_over_all_but_the_programs_own() {
     }
     assert_eq!(machine.run("require 'gemmed'; require 'monitor'; p Monitor"), "RubyGems\ngemmed\nMonitor\n");
     assert_eq!(machine.run("$: << 'own'; require 'monitor'"), "other\n");
+    machine.write("gems/monitor-1.0/lib/monitor.rb", "puts :other");
+    for folder in [LIBRARY, "gems/monitor-1.0/lib"] {
+        assert_eq!(machine.run_with("cruby/bin", "", &["-I", folder, "-rmonitor", "-e", "p Monitor"]), "Monitor\n");
+    }
 }
 
 #[test]

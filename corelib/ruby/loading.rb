@@ -99,7 +99,11 @@ module Primitive::Features
 
     def installed_folders = Primitive::Installation.known&.present_folders || []
 
-    def installed?(path) = installed_folders.any? { |folder| path.start_with?("#{folder}/") } || Primitive::Gems.own?(path)
+    # This locates the CRuby, since a parent process may have passed its whole load path with `-I`.
+    def installed?(path)
+      (Primitive::Installation.current && installed_folders.any? { |folder| path.start_with?("#{folder}/") }) ||
+        Primitive::Gems.own?(path)
+    end
 
     def in_standard_library(name)
       in_folders(installed_folders, name) if !explicit?(name) && Primitive::Installation.current

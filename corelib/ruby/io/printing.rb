@@ -32,6 +32,12 @@ module Kernel
     Kernel.pp(*objects)
   end
 
+  # So that the library replaces both without a warning.
+  alias pp pp # rubocop:disable Lint/DuplicateMethods
+  class << self
+    alias pp pp
+  end
+
   def printf(*arguments)
     return if arguments.empty?
 

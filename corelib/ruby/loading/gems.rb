@@ -19,7 +19,11 @@ module Primitive::Gems
       @state = :started
     end
 
-    def own?(path) = @state == :started && Gem.path.any? { |home| path.start_with?("#{home}/") }
+    def own?(path)
+      return path.match?(%r{/gems/[^/]+-\d[^/]*/lib/}) unless @state == :started
+
+      Gem.path.any? { |home| path.start_with?("#{home}/") }
+    end
 
     # Whether this call loaded RubyGems.
     def start

@@ -46,7 +46,7 @@ fn warn_of_replacing(cx: Cx, method: Method) -> Result<()> {
     let replaced = owner.own_method(name).filter(has_body);
     if let Some(old) = replaced.filter(|_| has_body(&method) && warning::is_verbose()) {
         let has_alias = owner.own_methods().iter().any(|other| other.name != name && other.original_name == name);
-        if old.original_name == name && !has_alias && !crate::method::same_body(old, method) {
+        if old.original_name == name && !old.is_alias && !has_alias && !crate::method::same_body(old, method) {
             warning::warn(cx, format!("method redefined; discarding old {name}"))?;
             if let Some(code) = old.code().filter(|_| !old.is_core()) {
                 let text =
@@ -103,7 +103,8 @@ pub fn existing(module: Class, name: Symbol) -> Result<Method> {
 #[primitive("Module#alias_method")]
 pub fn alias(cx: Cx, this: Class, new: Symbol, old: Symbol) -> Result<Symbol> {
     check_modifiable(this)?;
-    add(cx, existing(this, old)?.changed(|data| (data.name, data.owner) = (new, this))).map(|()| new)
+    add(cx, existing(this, old)?.changed(|data| (data.name, data.owner, data.is_alias) = (new, this, true)))
+        .map(|()| new)
 }
 
 fn warn_of_losing(cx: Cx, verb: &str, name: Symbol) -> Result<()> {

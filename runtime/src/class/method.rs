@@ -65,6 +65,8 @@ pub struct MethodData {
     pub occurrence: usize,
     pub visibility: Visibility,
     pub body: Body,
+    /// Whether `alias` made it, which is also how a program says that it means to replace a method.
+    pub is_alias: bool,
     /// The index of the intrinsic that stands in for the body where it can.
     pub intrinsic: Cell<Option<u16>>,
     /// For an attribute: the code and line that defined it.
@@ -123,6 +125,7 @@ impl Method {
             occurrence: 0,
             visibility,
             body,
+            is_alias: false,
             intrinsic,
             location,
             alive,
