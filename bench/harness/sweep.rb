@@ -41,11 +41,11 @@ module Sweep
 
   class << self
     # `definitions` is class-body code for the cases to use. Each case gets a fresh copy.
-    def cases(topic, table, definitions = "")
+    def cases(topic, table, definitions = "", sizes = SIZES)
       table.each do |name, code|
         names = INPUTS.keys & code.scan(/(?<![:\w]|[^.]\.)[a-z]+\b/)
-        sizes = names.any? { |input| INPUTS[input].match?(/\bn\b/) } ? SIZES : { nil => 0 }
-        sizes.each do |size, n|
+        has_size = names.any? { |input| INPUTS[input].match?(/\bn\b/) }
+        (has_size ? sizes : { nil => 0 }).each do |size, n|
           label = [topic, name, size].compact.join(" ")
           next unless ARGV.empty? || ARGV.any? { |text| label.include?(text) }
 

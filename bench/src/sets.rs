@@ -95,7 +95,7 @@ pub const SETS: &[Set] = &[
         name: "sweep",
         timing: Timing::Sweep,
         peer_flags: YJIT,
-        members: &["array", "file", "hash", "iteration", "language", "library", "number", "object", "string"],
+        members: &["array", "file", "hash", "iteration", "language", "library", "number", "object", "scale", "string"],
     },
     Set { name: "start-up", timing: Timing::StartUp, peer_flags: &[], members: &["1"] },
 ];

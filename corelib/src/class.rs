@@ -11,8 +11,11 @@ fn is_initialized(class: Class) -> bool {
 
 /// The singleton class of `object`, as a program may see it: one whose own class methods are inherited too.
 pub fn singleton_class(object: Value) -> Result<Class> {
-    object.singleton_class().inspect(|singleton| {
-        singleton.metaclass();
+    object.singleton_class().inspect(|singleton| match singleton.superclass() {
+        _ if singleton.value().existing_singleton_class().is_some() => {}
+        // Until it has class methods of its own, it shares the singleton class that has those of the object's class.
+        Some(class) if object.cast::<Class>().is_none() => singleton.value().change_class(class.metaclass()),
+        _ => _ = singleton.metaclass(),
     })
 }
 

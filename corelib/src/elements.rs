@@ -149,10 +149,17 @@ pub fn plain_order(a: Value, b: Value) -> Ordering {
     } else if let Some((a, b)) = a.as_float().zip(b.as_float()) {
         a.partial_cmp(&b).unwrap_or(Ordering::Equal)
     } else if let Some((a, b)) = a.cast::<Str>().zip(b.cast::<Str>()) {
-        a.bytes().first().cmp(&b.bytes().first()).then_with(|| a.order(b))
+        string_order(a, b)
     } else {
         compound_order(a, b)
     }
+}
+
+/// Most pairs differ within a few bytes, sooner than a call to compare them all would return.
+#[inline(always)]
+pub fn string_order(a: Str, b: Str) -> Ordering {
+    let difference = a.bytes().iter().zip(b.bytes()).take(4).find(|(a, b)| a != b);
+    difference.map_or_else(|| a.order(b), |(a, b)| a.cmp(b))
 }
 
 fn compound_order(a: Value, b: Value) -> Ordering {

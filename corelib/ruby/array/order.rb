@@ -65,7 +65,7 @@ class Array
   end
 
   def max(count = nil, &block)
-    return __sort(&block).reverse!.first(__wanted(count)) unless count.nil?
+    return __extremes(true, count, &block) unless count.nil?
 
     best = size > 8 && !block && __built_in_extreme(true)
     return best if best
@@ -82,7 +82,7 @@ class Array
   end
 
   def min(count = nil, &block)
-    return __sort(&block).first(__wanted(count)) unless count.nil?
+    return __extremes(false, count, &block) unless count.nil?
 
     best = size > 8 && !block && __built_in_extreme(false)
     return best if best
@@ -112,10 +112,11 @@ class Array
     Primitive.compare(best, element) > 0
   end
 
-  def __wanted(count)
+  def __extremes(greatest, count, &block)
     count = Primitive.to_long(count)
     raise ArgumentError, "negative size (#{count})" if count < 0
 
-    count
+    chosen = !block && count < size && __built_in_extremes(greatest, count)
+    chosen || (greatest ? __sort(&block).reverse! : __sort(&block)).first(count)
   end
 end

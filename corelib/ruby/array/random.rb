@@ -45,9 +45,10 @@ class Array
     end
   end
 
-  # Takes each draw as one step of a shuffle of all positions, of which only the moved ones are kept.
+  # Takes each draw as one step of a shuffle of all positions, of which only the moved ones are kept. An Array keeps
+  # them faster than a Hash, unless they are few.
   def __by_swapping(draws)
-    moved = {}
+    moved = draws.size * 16 > size ? Array.new(size) : {}
     step = -1
     draws.__map do |draw|
       index = draw + (step += 1)

@@ -1,11 +1,14 @@
 //! Equality, hashing and order of Arrays, and sorting those that hold one built-in type.
 
 use super::as_array;
-use crate::elements::{CYCLIC_CODE, Likeness, are_fixnums, fold_codes, have_plain_order, known_order, plain_order};
+use crate::elements::{
+    CYCLIC_CODE, Likeness, are_fixnums, fold_codes, have_plain_order, known_order, plain_order, string_order,
+};
 use crate::recursion::recursive;
+use crate::string::Offset;
 use std::cmp::Ordering;
 use truby_runtime::value::key;
-use truby_runtime::{Array, Cx, Result, Value, primitive, sym};
+use truby_runtime::{Array, Cx, Kind, Result, Str, Value, primitive, sym};
 
 /// A count of leading elements that are the same objects. It goes by blocks, which compare without a branch.
 fn identical_prefix(a: &[Value], b: &[Value]) -> usize {
@@ -104,7 +107,26 @@ fn built_in_extreme(this: Array, greatest: bool) -> Option<Value> {
             return Some(Value::fixnum((least ^ flip) >> 1));
         }
     }
+    if values[0].has_kind(Kind::String) {
+        let strings = values.iter().filter_map(|value| value.cast::<Str>());
+        let is_better = |new: Str, best: Str| {
+            if greatest { string_order(new, best).is_gt() } else { string_order(new, best).is_lt() }
+        };
+        let choose = |best, new| if is_better(new, best) { new } else { best };
+        return have_plain_order(values).then(|| strings.reduce(choose))?.map(Value::from);
+    }
     let better = if greatest { Ordering::Greater } else { Ordering::Less };
     let choose = |best, value| if plain_order(value, best) == better { value } else { best };
     have_plain_order(values).then(|| values.iter().copied().reduce(choose))?
+}
+
+/// The `count` greatest elements, or least, in that order, if there are more and their order is built in and total.
+#[primitive("Array#__built_in_extremes")]
+fn built_in_extremes(this: Array, greatest: bool, count: Offset) -> Option<Array> {
+    let mut values =
+        Some(this.as_slice()).filter(|values| count.0 < values.len() && have_plain_order(values))?.to_vec();
+    let order = |&a: &Value, &b: &Value| if greatest { plain_order(b, a) } else { plain_order(a, b) };
+    let (chosen, ..) = values.select_nth_unstable_by(count.0, order);
+    chosen.sort_by(order);
+    Some(Array::from_slice(chosen))
 }

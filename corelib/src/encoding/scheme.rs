@@ -91,6 +91,13 @@ fn common_utf8(bytes: &[u8]) -> Option<(u32, usize)> {
     }
 }
 
+#[inline(always)]
+fn push_each<const N: usize>(out: &mut Vec<u8>, bytes: [u8; N]) {
+    for byte in bytes {
+        out.push(byte);
+    }
+}
+
 fn join_surrogates(high: u32, low: u32) -> u32 {
     0x10000 + ((high & 0x3ff) << 10 | low & 0x3ff)
 }
@@ -242,10 +249,10 @@ impl Scheme {
         let trail = |shift: u32| 0x80 | (code >> shift) as u8 & 0x3f;
         match (self, code) {
             (Scheme::Utf8, ..0x80) | (Scheme::SingleByte, ..0x100) => out.push(code as u8),
-            (Scheme::Utf8, ..0x800) => out.extend_from_slice(&[0xc0 | (code >> 6) as u8, trail(0)]),
-            (Scheme::Utf8, ..0xd800) => out.extend_from_slice(&[0xe0 | (code >> 12) as u8, trail(6), trail(0)]),
-            (Scheme::Utf16(Order::Big), ..0xd800) => out.extend_from_slice(&(code as u16).to_be_bytes()),
-            (Scheme::Utf16(Order::Little), ..0xd800) => out.extend_from_slice(&(code as u16).to_le_bytes()),
+            (Scheme::Utf8, ..0x800) => push_each(out, [0xc0 | (code >> 6) as u8, trail(0)]),
+            (Scheme::Utf8, ..0xd800) => push_each(out, [0xe0 | (code >> 12) as u8, trail(6), trail(0)]),
+            (Scheme::Utf16(Order::Big), ..0xd800) => push_each(out, (code as u16).to_be_bytes()),
+            (Scheme::Utf16(Order::Little), ..0xd800) => push_each(out, (code as u16).to_le_bytes()),
             _ => out.extend_from_slice(&self.encode(code)?),
         }
         Some(())

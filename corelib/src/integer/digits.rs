@@ -52,6 +52,12 @@ fn digits(this: Integer, radix: Exact<Integer>) -> Result<Array> {
                 std::iter::successors(Some(small.abs()), |rest| Some(rest / radix).filter(|&rest| rest > 0));
             Ok(quotients.map(|rest| rest % radix).collect())
         }
+        // Writing it out splits the number in halves, where dividing it digit by digit takes quadratic time.
+        (_, Integer::Small(radix @ 2..=36)) => {
+            let mut text = Vec::new();
+            write_magnitude(&mut text, this, radix as u8);
+            Ok(text.iter().rev().map(|&digit| char::from(digit).to_digit(36)).collect())
+        }
         (_, Integer::Small(radix @ 2..)) => {
             Ok((&*big(&this)).unsigned_abs().to_digits(radix as u64).into_iter().rev().collect())
         }

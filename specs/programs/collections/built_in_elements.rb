@@ -47,3 +47,5 @@ copy[41] = copy.delete(1)
 p big.size, big[1], copy[41], copy.dup.shift, big.compact.size, big.invert.size, big.compact.compact!
 p (Set[*1..30] & Set[*25..28]).to_a, (Set[1] | Set[2, 1]).to_a
 p numbers.shuffle(random: Random.new(4)), [nil, *numbers, nil, false].compact, [1, nil].compact!, numbers.compact!
+p numbers.min(3), words.max(4), numbers.max(0), numbers.max(20).size, (3**200).digits(36).first(9), (10**30).digits.sum
+p [*1..60].sample(20, random: Random.new(4)), [*1..600].sample(12, random: Random.new(4))
