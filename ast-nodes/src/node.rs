@@ -257,10 +257,12 @@ pub fn set_tree(code: &'static Code, tree: Tree) {
     while let Some(node) = pending.pop() {
         if let Kind::Block { code: block, .. } = node.kind {
             block.parent.set(Some(code));
+            code.nodes_with_blocks.update(|all| all + block.nodes_with_blocks.get());
         }
         count += 1;
         pending.extend(node.kind.children());
     }
     code.node_count.set(count);
+    code.nodes_with_blocks.update(|all| all + count);
     code.tree.set((tree as *const Node).cast());
 }

@@ -14,9 +14,10 @@ const NODE_BYTES: usize = size_of::<Node>() * 3 / 2;
 
 /// The trees of one file, `eval` or copy. It is on the heap, and lives while any of its code does. It is complete
 /// before the next safepoint, so it needs no barrier.
+#[derive(Default)]
 pub struct Unit {
-    nodes: Arena<Node>,
-    lists: Arena<Tree>,
+    nodes: OnceCell<Arena<Node>>,
+    lists: OnceCell<Arena<Tree>>,
     /// A copy uses those of its original.
     sites: OnceCell<Arena<Site>>,
     outlines: OnceCell<Arena<Outline>>,
@@ -29,7 +30,7 @@ impl Foreign for Unit {
 
     fn trace(&self, tracer: &mut Tracer) {
         tracer.mark_all(&self.kept.borrow());
-        tracer.weigh(self.nodes.len() * NODE_BYTES);
+        tracer.weigh(self.nodes.get().map_or(0, Arena::len) * NODE_BYTES);
     }
 }
 
@@ -64,12 +65,17 @@ fn first_action(frame: &Frame, node: Tree) -> Result {
 }
 
 impl Unit {
-    /// A unit with room for this many nodes at first.
-    pub fn create(nodes: usize) -> &'static Unit {
-        let (sites, outlines, kept) = Default::default();
-        let unit =
-            Unit { nodes: Arena::with_capacity(nodes), lists: Arena::with_capacity(nodes), sites, outlines, kept };
-        Gc::new(builtin::INTERNAL, unit).payload()
+    pub fn create() -> &'static Unit {
+        Gc::new(builtin::INTERNAL, Unit::default()).payload()
+    }
+
+    /// Tells a new unit how many nodes to expect, and how many new call sites. Most units hold one small method.
+    pub fn expect(&self, nodes: usize, sites: usize) {
+        self.nodes.get_or_init(|| Arena::with_capacity(nodes));
+        self.lists.get_or_init(|| Arena::with_capacity(nodes * 2 / 3));
+        if sites > 0 {
+            self.sites.get_or_init(|| Arena::with_capacity(sites));
+        }
     }
 
     /// A node may have only one parent.
@@ -81,11 +87,17 @@ impl Unit {
             _ => {}
         }
         let action = Cell::new(first_action as Action);
-        self.nodes.alloc(Node { action, shortcut: Cell::new(0), line, starts_line: Cell::new(false), kind })
+        self.nodes.get_or_init(Arena::new).alloc(Node {
+            action,
+            shortcut: Cell::new(0),
+            line,
+            starts_line: Cell::new(false),
+            kind,
+        })
     }
 
     pub fn list(&'static self, trees: &[Tree]) -> &'static [Tree] {
-        self.lists.alloc_extend(trees.iter().copied())
+        self.lists.get_or_init(Arena::new).alloc_extend(trees.iter().copied())
     }
 
     pub fn site(&'static self, site: Site) -> &'static Site {
@@ -156,7 +168,8 @@ impl Unit {
 }
 
 fn copy(code: &'static Code, split_depth: u8, host: Option<&'static Code>, scope: Scope) -> &'static Code {
-    let unit = Unit::create(code.node_count.get() as usize);
+    let unit = Unit::create();
+    unit.expect(code.nodes_with_blocks.get() as usize, 0);
     unit.keep(code);
     unit.copy_code(code, split_depth, host).in_scope(scope)
 }

@@ -21,20 +21,20 @@ enum Place {
     Unknown,
 }
 
-const LINES: usize = 1024;
+const LINES: usize = 512;
 
-/// By return address.
-pub(crate) struct Places([Cell<(usize, Place)>; LINES]);
+/// By return address, two to a line.
+pub(crate) struct Places([[Cell<(usize, Place)>; 2]; LINES]);
 
 impl Default for Places {
     fn default() -> Places {
-        Places([const { Cell::new((0, Place::Unknown)) }; LINES])
+        Places([const { [const { Cell::new((0, Place::Unknown)) }; 2] }; LINES])
     }
 }
 
 impl Places {
     pub fn clear(&self) {
-        self.0.iter().for_each(|line| line.set((0, Place::Unknown)));
+        self.0.iter().flatten().for_each(|line| line.set((0, Place::Unknown)));
     }
 }
 
@@ -44,7 +44,10 @@ pub fn special_variables(mut base: usize) -> Option<Array> {
     loop {
         // SAFETY: a frame base has a return address below it.
         let address = unsafe { *stack_word(base - 8) };
-        let line = &registry.places.0[(address ^ address >> 10) % LINES];
+        let [line, spare] = &registry.places.0[(address ^ address >> 9) % LINES];
+        if line.get().0 != address {
+            line.swap(spare);
+        }
         if line.get().0 != address {
             let is_plain = address != registry.backend().divert;
             line.set((address, is_plain.then(|| locate(base)).flatten().unwrap_or(Place::Unknown)));

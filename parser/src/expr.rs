@@ -98,6 +98,20 @@ impl Expr {
         self
     }
 
+    /// About how many nodes it makes, with its blocks, and how many of those are calls.
+    pub fn size(&self) -> (usize, usize) {
+        let mut size = match &self.op {
+            Op::Block(_, body) => body.size(),
+            op => (0, usize::from(matches!(op, Op::Call(_)))),
+        };
+        self.any_child(&mut |child| {
+            let (nodes, calls) = child.size();
+            size = (size.0 + nodes, size.1 + calls);
+            false
+        });
+        (size.0 + 1, size.1)
+    }
+
     /// Whether `test` holds for a direct child. The body of a block is not one.
     pub fn any_child(&self, test: &mut dyn FnMut(&Expr) -> bool) -> bool {
         match &self.op {

@@ -100,7 +100,7 @@ pub fn holder_of(name: Symbol, outer: &'static Code) -> &'static Code {
     let mut scopes = scope::Scopes::default();
     let id = scopes.add(CodeKind::Eval, scope::Flavor::Plain, None, outer.name);
     scopes.add_local(id, name, scope::Writes::Once);
-    let code = emit::code(truby_ast_nodes::Unit::create(1), outer.source, &mut scopes, id, expr::nil(), 0)
+    let code = emit::code(truby_ast_nodes::Unit::create(), outer.source, &mut scopes, id, expr::nil(), 0)
         .expect("one node is not too deep");
     code.parent.set(Some(outer));
     code

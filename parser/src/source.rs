@@ -20,7 +20,7 @@ pub fn parse(text: &[u8], options: &Options) -> Result<Parsed, Error> {
         return Err(diagnostic::of_errors(&result, options));
     }
     let program = result.node().as_program_node().expect("the root is a program");
-    let mut translator = Translator::new(options, encoding, text.len());
+    let mut translator = Translator::new(options, encoding);
     translator.deferring = options.defers_methods.then(|| (text, draft::File::new(options, &result, encoding, name)));
     let code = translator.program(&program);
     let code = code.map_err(|message| Error::Syntax(format!("{}: {message}", options.source.path).into_bytes()))?;

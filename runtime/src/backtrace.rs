@@ -102,7 +102,7 @@ impl Backtrace {
     /// Of the core library's frames between two of the program's, only the one that the program called shows: the
     /// others are how truby happens to implement it. Code whose path starts with `<internal:` counts as the core's.
     pub fn of_stack(top: usize, limit: usize) -> Backtrace {
-        let (mut entries, mut core) = (Vec::new(), None);
+        let (mut entries, mut core) = (Vec::with_capacity(limit.min(32)), None);
         frame::walk(top, |location, _| {
             match location
                 .program_code()

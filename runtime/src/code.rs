@@ -142,6 +142,7 @@ pub struct Code {
     /// Holds until the code is collected.
     pub alive: Renewable,
     pub node_count: Cell<u32>,
+    pub nodes_with_blocks: Cell<u32>,
     /// A run has needed special variables that the code has no local for, so compiled code makes them on entry.
     pub sets_special_variables: Cell<bool>,
     /// A callee has asked for the environment of a compiled run, so compiled code allocates it.
@@ -207,6 +208,7 @@ impl Code {
             wasted: Cell::new(0),
             alive: Renewable::default(),
             node_count: Cell::new(0),
+            nodes_with_blocks: Cell::new(0),
             sets_special_variables: Cell::new(false),
             is_reflected_on: Cell::new(false),
             outline,

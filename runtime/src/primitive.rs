@@ -90,7 +90,8 @@ impl Primitive {
             "Module#const_missing",
         ];
         let name = self.names[0];
-        !(name.starts_with("Primitive.") || name.contains("__") && !name.ends_with("__") || UNSEEN.contains(&name))
+        let is_internal = || name.as_bytes().windows(2).any(|pair| pair == b"__") && !name.ends_with("__");
+        !(name.starts_with("Primitive.") || is_internal() || UNSEEN.contains(&name))
     }
 }
 

@@ -11,12 +11,13 @@ use backend::Backend;
 use once_cell::unsync::OnceCell;
 use queue::Queue;
 use report::Statistics;
-use std::cell::Cell;
+use std::cell::{Cell, RefCell};
 use std::rc::Rc;
 use std::time::Instant;
 use truby_corelib::regexp;
 use truby_deopt::{Installed, registry, trace};
 use truby_partial_eval::Settings;
+use truby_runtime::code::Tier;
 use truby_runtime::fork::ForkHandlers;
 use truby_runtime::hooks::Hooks;
 use truby_runtime::vm;
@@ -29,6 +30,8 @@ struct Jit {
     backend: OnceCell<Option<Backend>>,
     queue: Queue,
     next_id: Cell<u32>,
+    /// The code that is inlined in each compilation that has not finished, by its id. Only for comparing.
+    inlining: RefCell<Vec<(u32, *const Tier)>>,
     statistics: Statistics,
 }
 
@@ -109,7 +112,8 @@ impl Jit {
     }
 
     fn observe(&'static self, root: Root) {
-        if vm().is_tracing.get() {
+        let is_being_inlined = || self.inlining.borrow().iter().any(|&(_, tier)| std::ptr::eq(tier, root.tier()));
+        if vm().is_tracing.get() || policy::is_premature(root, is_being_inlined, self.options()) {
             policy::postpone(root, self.options());
         } else if policy::is_hot(root, self.options()) {
             self.compile(root);
@@ -136,6 +140,7 @@ impl Jit {
             return policy::rewarm(root, false, options);
         }
         registry().announce(Rc::new(compilation.description));
+        self.inlining.borrow_mut().extend(compilation.inlined.iter().map(|&tier| (id, std::ptr::from_ref(tier))));
         let job = backend.job(id, compilation.graph);
         if options.mode() == JitMode::On { self.queue.submit(job) } else { self.install(job()) }
     }
@@ -152,6 +157,7 @@ impl Jit {
     }
 
     fn install(&self, finished: queue::Finished) {
+        self.inlining.borrow_mut().retain(|&(id, _)| id != finished.id);
         self.statistics.generation.update(|time| time + finished.time);
         let (Some(description), Some(Some(backend))) = (registry().description(finished.id), self.backend.get()) else {
             return;

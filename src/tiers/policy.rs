@@ -2,16 +2,21 @@
 
 use crate::options::{JitMode, JitOptions};
 use std::time::Duration;
+use truby_corelib::language::source::LatestLoad;
 use truby_runtime::backtrace::Subject;
 use truby_runtime::code::Tier;
-use truby_runtime::{Code, frame};
+use truby_runtime::{Code, frame, vm};
 use truby_specializer::heat::Root;
 
 /// Calls, or iterations, before code is compiled.
 const THRESHOLD: u32 = 1000;
 const EAGER_THRESHOLD: u32 = 2;
-/// How many thresholds a callee waits once it has been inlined, since the caller's code will soon take its calls.
-const INLINED_DELAY: u32 = 20;
+/// How many thresholds a callee waits once it has been inlined. Calls that go on coming are from other callers.
+const INLINED_DELAY: u32 = 3;
+/// How many thresholds a root may wait for a compilation that has inlined it, or for the program to stop loading files.
+const LONGEST_DELAY: u32 = 32;
+/// A program counts as loading for this long after each file.
+const LOADING: Duration = Duration::from_millis(30);
 /// A host with this share of the threshold is compiled in place of code in it that has reached several thresholds.
 const BUSY_SHARE: u32 = 25;
 const HOSTED_DELAY: u32 = 8;
@@ -69,6 +74,16 @@ fn hurry(code: &Code) {
     if tier.compilations.get() <= FREE_RECOMPILATIONS && tier.due.get() != u32::MAX {
         tier.due.update(|due| due.min(tier.heat.get().max(1)));
     }
+}
+
+/// Whether compiling `root` now would probably be wasted. What runs while files load mostly ends with that, and is
+/// undone by their definitions.
+pub fn is_premature(root: Root, is_being_inlined: impl FnOnce() -> bool, options: &JitOptions) -> bool {
+    let (tier, latest_load) = (root.tier(), vm().state::<LatestLoad>().0.get());
+    options.mode() == JitMode::On
+        && tier.due.get() != 0
+        && tier.heat.get() < threshold(options).saturating_mul(LONGEST_DELAY)
+        && (latest_load.is_some_and(|time| time.elapsed() < LOADING) || is_being_inlined())
 }
 
 pub fn postpone(root: Root, options: &JitOptions) {

@@ -5,6 +5,7 @@ use rustc_hash::FxHashSet;
 use std::cell::{Cell, RefCell};
 use std::ffi::OsStr;
 use std::os::unix::ffi::OsStrExt;
+use std::time::Instant;
 use truby_parser::{Error, LineLoop, Options, Parsed, Role};
 use truby_runtime::call::Activation;
 use truby_runtime::code::Source;
@@ -18,6 +19,10 @@ use truby_runtime::{
 /// What `--enable` or `--disable=frozen-string-literal` chose.
 #[derive(Default)]
 pub struct FrozenStringLiteral(pub Cell<Option<bool>>);
+
+/// When a file was last loaded.
+#[derive(Default)]
+pub struct LatestLoad(pub Cell<Option<Instant>>);
 
 pub struct Text<'a> {
     pub bytes: &'a [u8],
@@ -113,6 +118,7 @@ fn run_file(cx: Cx, path: Str, absolute_path: Str, wrapper: Option<Option<Class>
     let source = new(path.to_text().into(), Some(absolute_path.to_text().into()), false);
     let code = parse(cx, &Text::new(&bytes, source), Role::File)?.code;
     drop(bytes);
+    vm().state::<LatestLoad>().0.set(Some(Instant::now()));
     let Some(wrapper) = wrapper.flatten() else {
         return run_script(cx, code, Scope::for_file(), builtin::main_object(), &[]);
     };

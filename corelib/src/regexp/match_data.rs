@@ -3,6 +3,7 @@
 use super::{Groups, Regexp, display};
 use crate::encoding::Text;
 use crate::range_bounds::position;
+use smallvec::SmallVec;
 use std::hash::BuildHasher;
 use std::ops::Range;
 use truby_runtime::error::type_error;
@@ -52,11 +53,15 @@ pub fn group_named(pattern: Value, name: &[u8], took_part: impl Fn(usize) -> boo
 
 impl MatchData {
     pub fn new(pattern: Value, subject: Str, groups: &Groups) -> Gc<MatchData> {
-        let offsets = Array::with_capacity(groups.count() * 2);
-        for range in (0..groups.count()).map(|group| groups.get(group)) {
-            offsets.push(range.as_ref().map(|range| Value::fixnum(range.start as i64)));
-            offsets.push(range.map(|range| Value::fixnum(range.end as i64)));
-        }
+        let pair = |group| {
+            let range: Option<Range<usize>> = groups.get(group);
+            range.map_or([Value::NIL; 2], |range| [range.start, range.end].map(|edge| Value::fixnum(edge as i64)))
+        };
+        let offsets = match groups.count() {
+            1 => Array::from_slice(&pair(0)),
+            2 => Array::from_slice([pair(0), pair(1)].as_flattened()),
+            count => Array::from_slice((0..count).map(pair).collect::<SmallVec<[_; 10]>>().as_flattened()),
+        };
         let pattern = pattern.cast().map_or(pattern, |text| snapshot(text).into());
         Gc::new(class!("MatchData"), MatchData(Field::new(Content { pattern, subject: snapshot(subject), offsets })))
     }

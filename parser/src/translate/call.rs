@@ -15,7 +15,7 @@ use truby_runtime::{Code, Encoding, Symbol, builtin, env, sym};
 
 /// The code of the Proc that `Symbol#to_proc` gives.
 pub fn symbol_block(name: Symbol, options: &Options) -> &'static Code {
-    let mut translator = Translator::new(options, Encoding::UTF_8, 0);
+    let mut translator = Translator::new(options, Encoding::UTF_8);
     let (scope, body) = translator.symbol_body(name, (options.line, options.line));
     translator.finish(scope, body).expect("one call is not too deep")
 }

@@ -54,18 +54,16 @@ pub struct Translator<'a> {
     pub deferring: Option<(&'a [u8], Rc<draft::File>)>,
 }
 
-const BYTES_PER_NODE: usize = 6;
 const TOO_DEEP: &str = "nesting too deep";
 
 impl<'a> Translator<'a> {
-    /// A translator for a text of `length` bytes.
-    pub fn new(options: &'a Options<'a>, encoding: Encoding, length: usize) -> Translator<'a> {
+    pub fn new(options: &'a Options<'a>, encoding: Encoding) -> Translator<'a> {
         let mut scopes = Scopes::default();
         let current = scopes.add(CodeKind::Script, Flavor::Running, None, sym!("<main>"));
         Translator {
             options,
             encoding,
-            unit: Unit::create((length / BYTES_PER_NODE).clamp(4, 256)),
+            unit: Unit::create(),
             scopes,
             current,
             labels: 0,

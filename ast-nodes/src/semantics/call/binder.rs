@@ -4,7 +4,6 @@
 use crate::machine::{Changes, Leaf, Machine};
 use crate::semantics::Values;
 use smallvec::SmallVec;
-use std::ops::Range;
 use truby_runtime::code::{KeywordRest, Parameters};
 use truby_runtime::error::arity_message;
 use truby_runtime::primitive::keyword_message;
@@ -18,10 +17,14 @@ pub struct Layout<'a> {
     pub keywords: &'a [Value],
 }
 
+/// Every call site that has run has a few, so they are small.
+#[derive(Clone, Copy)]
 enum Source {
-    Argument(usize),
-    Constant(Value),
-    Rest(Range<usize>),
+    Argument(u32),
+    Nil,
+    Missing,
+    /// The arguments from one index up to another.
+    Rest(u32, u32),
     /// A Hash of the plan's `keys`.
     Keywords,
     Block,
@@ -30,7 +33,7 @@ enum Source {
 pub struct Plan {
     /// The arguments are the parameters already.
     pub is_direct: bool,
-    sources: SmallVec<[Source; 8]>,
+    sources: SmallVec<[Source; 5]>,
     /// The keywords that go into a Hash, and the indices of their values.
     pub keys: Vec<Value>,
     key_indices: Vec<usize>,
@@ -75,16 +78,16 @@ impl Plan {
 
         let mut sources = SmallVec::new();
         let argument =
-            |index, end, otherwise| if index < end { Source::Argument(index) } else { Source::Constant(otherwise) };
+            |index: usize, end, otherwise| if index < end { Source::Argument(index as u32) } else { otherwise };
         let optional_end = required + optional.min(given.saturating_sub(least));
         let post_start = if rest { optional_end.max(given.saturating_sub(post)) } else { optional_end };
-        sources.extend((0..required).map(|index| argument(index, given, Value::NIL)));
-        sources.extend((required..required + optional).map(|index| argument(index, optional_end, Value::MISSING)));
-        sources.extend(rest.then(|| Source::Rest(optional_end.min(given)..post_start.min(given))));
-        sources.extend((post_start..post_start + post).map(|index| argument(index, given, Value::NIL)));
+        sources.extend((0..required).map(|index| argument(index, given, Source::Nil)));
+        sources.extend((required..required + optional).map(|index| argument(index, optional_end, Source::Missing)));
+        sources.extend(rest.then_some(Source::Rest(optional_end.min(given) as u32, post_start.min(given) as u32)));
+        sources.extend((post_start..post_start + post).map(|index| argument(index, given, Source::Nil)));
         sources.extend(parameters.keywords.iter().map(|keyword| {
             position(keyword.name.into())
-                .map_or(Source::Constant(Value::MISSING), |index| Source::Argument(first_keyword + index))
+                .map_or(Source::Missing, |index| Source::Argument((first_keyword + index) as u32))
         }));
 
         let is_declared = |key: Value| parameters.keywords.iter().any(|keyword| key == keyword.name.into());
@@ -97,7 +100,8 @@ impl Plan {
         }
         sources.extend(parameters.block.then_some(Source::Block));
 
-        let in_place = |(index, source): (usize, &Source)| matches!(*source, Source::Argument(from) if from == index);
+        let in_place =
+            |(index, source): (usize, &Source)| matches!(*source, Source::Argument(from) if from as usize == index);
         let is_direct = !packs && sources.len() == layout.count && sources.iter().enumerate().all(in_place);
         let flags_hash = packs && parameters.ruby2_keywords.get() && post_start == given;
         Ok(Plan { is_direct, sources, keys, key_indices, packs, flags_hash })
@@ -125,9 +129,10 @@ impl Plan {
             None => values,
         };
         let value = |source: &Source| match *source {
-            Source::Argument(index) => values[index],
-            Source::Constant(value) => m.constant(value),
-            Source::Rest(ref range) => m.new_array(&values[range.clone()]),
+            Source::Argument(index) => values[index as usize],
+            Source::Nil => m.nil(),
+            Source::Missing => m.constant(Value::MISSING),
+            Source::Rest(start, end) => m.new_array(&values[start as usize..end as usize]),
             Source::Keywords => hash.unwrap_or_else(|| m.nil()),
             Source::Block => block,
         };
