@@ -28,6 +28,9 @@ pub type Class = Gc<ClassData>;
 pub const CLASS_SHAPE_KEY: u32 = 1 << 9 | Kind::Foreign as u32;
 pub const COMPANION_WORD: usize = crate::value::foreign::PAYLOAD + std::mem::offset_of!(ClassData, companion) / 8;
 
+/// Roughly what the tables of a small class take from Rust's allocator.
+const TABLE_BYTES: usize = 1024;
+
 pub type NameMap<T> = IndexMap<Symbol, T, FxBuildHasher>;
 
 /// What headers name a class by. The id of a dead class is used again.
@@ -79,6 +82,7 @@ impl Foreign for ClassData {
         self.methods.read().values().chain(self.pristine.read().values()).for_each(|&method| tracer.mark(method));
         self.constants.read().values().for_each(|constant| tracer.mark_all(&[constant.value, constant.autoload]));
         self.lookups.trace(tracer);
+        tracer.weigh(TABLE_BYTES);
     }
 }
 
@@ -310,6 +314,11 @@ impl Class {
         if self.field_capacity.get() == 0 {
             if !self.inherits(builtin::KERNEL.get()) {
                 lookup::all_have_kernel().invalidate(|| format!("{self}, which lacks Kernel, got an instance"));
+            }
+            let adds_nothing = self.methods.read().is_empty() && self.chain.read().len() == 1;
+            if let Some(superclass) = self.superclass().filter(|class| adds_nothing && class.id != builtin::OBJECT) {
+                self.expect_fields(superclass.field_capacity());
+                return self.field_capacity.get().into();
             }
             let own = self.ancestors().take_while(|class| class.id != builtin::OBJECT);
             let names: FxHashSet<Symbol> =
