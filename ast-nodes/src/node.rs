@@ -4,7 +4,7 @@
 use crate::cache::Cache;
 use crate::semantics::call::Caches;
 use crate::semantics::field::FieldAccess;
-use smallvec::{SmallVec, smallvec};
+use smallvec::SmallVec;
 use std::cell::Cell;
 use truby_runtime::code::Tier;
 use truby_runtime::frame::Frame;
@@ -219,20 +219,25 @@ impl Kind {
         Kind::Call(Call { receiver, arguments, block, site, caches: Caches::default() })
     }
 
-    /// The children, in the order in which they first run.
-    pub fn children(&self) -> SmallVec<[Tree; 6]> {
+    /// Visits the children, in the order in which they first run.
+    #[inline]
+    pub fn for_each_child(&self, mut visit: impl FnMut(Tree)) {
         match *self {
-            Kind::Array(children) | Kind::Sequence(children) => SmallVec::from_slice(children),
-            Kind::Write(_, child) | Kind::WriteField(_, child) | Kind::WriteGlobal(_, child) => smallvec![child],
-            Kind::Catch { body: child, .. } | Kind::Jump { value: child, .. } => smallvec![child],
-            Kind::Constant { parent, .. } => parent.into_iter().collect(),
+            Kind::Array(children) | Kind::Sequence(children) => children.iter().copied().for_each(visit),
+            Kind::Write(_, child) | Kind::WriteField(_, child) | Kind::WriteGlobal(_, child) => visit(child),
+            Kind::Catch { body: child, .. } | Kind::Jump { value: child, .. } => visit(child),
+            Kind::Constant { parent: Some(child), .. } => visit(child),
             Kind::Identical(a, b)
             | Kind::Rescue { body: a, clause: b, .. }
-            | Kind::Ensure { body: a, cleanup: b, .. } => smallvec![a, b],
-            Kind::Branch { test, then, otherwise, .. } => [Some(test), then, otherwise].into_iter().flatten().collect(),
-            Kind::Loop(ref repeat) => smallvec![repeat.test, repeat.body],
-            Kind::Call(ref call) => [call.receiver].iter().chain(call.arguments).copied().chain(call.block).collect(),
-            _ => SmallVec::new(),
+            | Kind::Ensure { body: a, cleanup: b, .. } => [a, b].into_iter().for_each(visit),
+            Kind::Branch { test, then, otherwise, .. } => {
+                [test].into_iter().chain(then).chain(otherwise).for_each(visit)
+            }
+            Kind::Loop(ref repeat) => [repeat.test, repeat.body].into_iter().for_each(visit),
+            Kind::Call(ref call) => {
+                [call.receiver].iter().chain(call.arguments).copied().chain(call.block).for_each(visit);
+            }
+            _ => {}
         }
     }
 }
@@ -260,7 +265,7 @@ pub fn set_tree(code: &'static Code, tree: Tree) {
             code.nodes_with_blocks.update(|all| all + block.nodes_with_blocks.get());
         }
         count += 1;
-        pending.extend(node.kind.children());
+        node.kind.for_each_child(|child| pending.push(child));
     }
     code.node_count.set(count);
     code.nodes_with_blocks.update(|all| all + count);

@@ -54,5 +54,7 @@ fn print(out: &mut String, code: &'static Code, node: Tree, indent: usize) -> fm
         Kind::Call(call) => format!("call {:?}", call.site.callee),
     };
     writeln!(out, "{:indent$}{label}", "")?;
-    node.kind.children().into_iter().try_for_each(|child| print(out, code, child, indent + 2))
+    let mut children = Vec::new();
+    node.kind.for_each_child(|child| children.push(child));
+    children.into_iter().try_for_each(|child| print(out, code, child, indent + 2))
 }

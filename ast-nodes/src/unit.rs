@@ -3,6 +3,7 @@
 use crate::node::{Action, GlobalAccess, Kind, Node, Site, Tree, set_tree, tree_of};
 use crate::semantics::field::FieldAccess;
 use std::cell::{Cell, OnceCell, RefCell};
+use std::sync::OnceLock;
 use truby_runtime::code::Outline;
 use truby_runtime::frame::Frame;
 use truby_runtime::gc::{self, Roots, Tracer};
@@ -36,8 +37,6 @@ impl Foreign for Unit {
 
 #[derive(Default)]
 struct Shared {
-    /// What a node does first: choose its real action.
-    link: OnceCell<Action>,
     /// All code that is not the core library's, and how much of it a minor collection cannot free.
     program: RefCell<Vec<&'static Code>>,
     old: Cell<usize>,
@@ -51,17 +50,19 @@ impl Roots for Shared {
     }
 }
 
+/// What a node does first: choose its real action.
+static LINK: OnceLock<Action> = OnceLock::new();
+
 /// Tells new nodes how to reach the interpreter.
 pub fn set_first_action(link: Action) {
-    let shared = vm().state::<Shared>();
-    if shared.link.set(link).is_ok() {
-        gc::add_roots(shared);
+    if LINK.set(link).is_ok() {
+        gc::add_roots(vm().state::<Shared>());
     }
 }
 
 #[inline(never)]
 fn first_action(frame: &Frame, node: Tree) -> Result {
-    vm().state::<Shared>().link.get().expect("an interpreter is installed")(frame, node)
+    LINK.get().expect("an interpreter is installed")(frame, node)
 }
 
 impl Unit {
@@ -70,7 +71,11 @@ impl Unit {
     }
 
     /// Tells a new unit how many nodes to expect, and how many new call sites. Most units hold one small method.
-    pub fn expect(&self, nodes: usize, sites: usize) {
+    pub fn expect(&self, counts: impl FnOnce() -> (usize, usize)) {
+        if self.nodes.get().is_some() {
+            return;
+        }
+        let (nodes, sites) = counts();
         self.nodes.get_or_init(|| Arena::with_capacity(nodes));
         self.lists.get_or_init(|| Arena::with_capacity(nodes * 2 / 3));
         if sites > 0 {
@@ -169,7 +174,7 @@ impl Unit {
 
 fn copy(code: &'static Code, split_depth: u8, host: Option<&'static Code>, scope: Scope) -> &'static Code {
     let unit = Unit::create();
-    unit.expect(code.nodes_with_blocks.get() as usize, 0);
+    unit.expect(|| (code.nodes_with_blocks.get() as usize, 0));
     unit.keep(code);
     unit.copy_code(code, split_depth, host).in_scope(scope)
 }
@@ -199,7 +204,7 @@ fn for_each_node_in_use(code: &Code, mut visit: impl FnMut(Tree)) {
     while let Some(node) = pending.pop() {
         if has_run(node) {
             visit(node);
-            pending.extend(node.kind.children());
+            node.kind.for_each_child(|child| pending.push(child));
         }
     }
 }

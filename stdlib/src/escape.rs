@@ -3,13 +3,16 @@
 use truby_runtime::{Str, primitive};
 
 fn replace_bytes(text: Str, replace: impl Fn(u8, &mut Vec<u8>)) -> Str {
-    let mut output = Vec::with_capacity(text.len() + text.len() / 8);
+    let mut output = Vec::with_capacity(text.len() + text.len() / 2 + 32);
     text.bytes().iter().for_each(|&byte| replace(byte, &mut output));
     Str::new(&output, text.encoding())
 }
 
 #[primitive("Primitive.escape_html")]
 fn escape_html(text: Str) -> Str {
+    if !text.bytes().iter().any(|byte| matches!(byte, b'&' | b'<' | b'>' | b'"' | b'\'')) {
+        return text.duplicate();
+    }
     replace_bytes(text, |byte, output| match byte {
         b'&' => output.extend(b"&amp;"),
         b'<' => output.extend(b"&lt;"),

@@ -101,7 +101,10 @@ impl Matcher {
     #[inline(always)]
     pub fn search_natively(&self, subject: &[u8], query: Query, retries: u64, groups: &mut Groups) -> Outcome {
         let Some(native) = self.native().filter(|_| query.way != Direction::Backward) else { return Outcome::Unsure };
-        let steps = retries.saturating_mul(STEPS_PER_RETRY);
+        // A pattern that has needed its automaton once is soon handed to it again.
+        let has_way_out = self.automaton.get().and_then(Option::as_ref).is_some_and(|automaton| automaton.is_exact);
+        let steps =
+            if has_way_out { retries / STEPS_PER_RETRY.pow(2) } else { retries.saturating_mul(STEPS_PER_RETRY) };
         native.search(subject, query.offset, query.way == Direction::Here, steps, &mut groups.0)
     }
 

@@ -98,8 +98,7 @@ impl Translator<'_> {
     }
 
     pub(super) fn finish(&mut self, scope: ScopeId, body: Expr) -> Option<&'static Code> {
-        let (nodes, calls) = body.size();
-        self.unit.expect(nodes + 1, calls);
+        self.unit.expect(|| body.size());
         let code = emit::code(self.unit, self.options.source, &mut self.scopes, scope, body, 0);
         code.inspect_err(|_| drop(self.fail(TOO_DEEP))).ok()
     }
