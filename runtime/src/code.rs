@@ -147,6 +147,8 @@ pub struct Code {
     pub sets_special_variables: Cell<bool>,
     /// A callee has asked for the environment of a compiled run, so compiled code allocates it.
     pub is_reflected_on: Cell<bool>,
+    /// The method has met more blocks than it can cache, and has run one of the rest over and over.
+    pub has_too_many_blocks: Cell<bool>,
     pub outline: &'static Outline,
     /// The code that a block or an `eval` is inside.
     pub parent: Cell<Option<&'static Code>>,
@@ -211,6 +213,7 @@ impl Code {
             nodes_with_blocks: Cell::new(0),
             sets_special_variables: Cell::new(false),
             is_reflected_on: Cell::new(false),
+            has_too_many_blocks: Cell::new(false),
             outline,
             parent: Cell::new(None),
             scope: Cell::new(None),
@@ -253,9 +256,13 @@ impl Code {
         self.parameter_slots as usize == count && self.parameters.required == count && !self.parameters.trailing_comma
     }
 
-    /// The method or script that this code is part of, or was copied for.
+    /// This code and, from the inside out, the code that it is part of or was copied for.
+    pub fn hosts(&self) -> impl Iterator<Item = &Code> {
+        std::iter::successors(Some(self), |code| code.parent.get().or(code.host))
+    }
+
     pub fn outermost(&self) -> &Code {
-        std::iter::successors(Some(self), |code| code.parent.get().or(code.host)).last().unwrap_or(self)
+        self.hosts().last().unwrap_or(self)
     }
 
     /// Holds until the [outermost](Code::outermost) method is replaced.

@@ -344,7 +344,7 @@ impl Way for ToBlock {
     #[inline(always)]
     fn attempt(m: &mut Interpreter, CallSite { node, call, .. }: CallSite, actuals: Actuals<Value>) -> Option<Result> {
         let block = actuals.receiver.non_nil()?;
-        let target = &call.caches.rarer().block.0.choose(raw::number(block, env::PROC_KEY * 8, 8) as u64)?.action;
+        let target = &call.caches.rarer().block.cache.choose(raw::number(block, env::PROC_KEY * 8, 8) as u64)?.action;
         let Binding::Plan(plan) = &target.binding else { return None };
         m.resume(node.line);
         let fixed = target.fixed(m, block, None);

@@ -6,6 +6,7 @@ use super::generic::{self, How};
 use crate::cache::{Cache, Entry};
 use crate::machine::{Machine, Out, Probe, Region};
 use crate::semantics::Values;
+use std::cell::Cell;
 use truby_runtime::class::ClassId;
 use truby_runtime::{Code, Kind, Proc, Value, env, sym};
 
@@ -13,8 +14,15 @@ const MOST_BLOCKS: usize = 6;
 const MOST_LAYOUTS: usize = 4;
 const LONGEST_SPREAD: u64 = 8;
 
+/// This many calls in a row of a block that is not cached show an iterator, rather than a method that stores blocks.
+const LONG_RUN: u32 = 100;
+
 #[derive(Default)]
-pub struct BlockCall(pub Cache<BlockTarget>);
+pub struct BlockCall {
+    pub cache: Cache<BlockTarget>,
+    /// The address of the code of the last block that was not cached, and how often it has come in a row.
+    run: Cell<(usize, u32)>,
+}
 
 pub struct BlockTarget {
     pub code: &'static Code,
@@ -62,7 +70,22 @@ impl BlockCall {
         };
         let make = |key| entry(key, target);
         let hit = |m: &mut M, target: &'static BlockTarget| target.call(m, &target.binding, instance, actuals);
-        m.select(&self.0, MOST_BLOCKS, Probe::Proc(actuals.receiver), make, hit, |m| call_generic(m, instance, actuals))
+        m.select(&self.cache, MOST_BLOCKS, Probe::Proc(actuals.receiver), make, hit, |m| {
+            if M::INTERPRETS
+                && let Some(block) = m.known_value(actuals.receiver).and_then(Value::cast)
+            {
+                self.note_uncached(block, m.code());
+            }
+            call_generic(m, instance, actuals)
+        })
+    }
+
+    fn note_uncached(&self, block: Proc, caller: &Code) {
+        let address = std::ptr::from_ref(block.code()) as usize;
+        self.run.update(|(last, length)| (address, if last == address { length.wrapping_add(1) } else { 1 }));
+        if self.run.get().1 == LONG_RUN {
+            caller.outermost().has_too_many_blocks.set(true);
+        }
     }
 }
 

@@ -68,7 +68,7 @@ pub enum Target {
 }
 
 pub struct CodeTarget {
-    /// A method of the core starts as the code that all share, and becomes the site's own copy.
+    /// A method that is worth a copy starts as the code that all share, and becomes the site's own copy.
     pub code: Cell<&'static Code>,
     pub method: Method,
     pub plan: Plan,
@@ -153,6 +153,15 @@ fn resolve_found(request: Request, context: Context, lookup: Lookup) -> Entry<Ta
     Entry::new(context.class_key, lookup.assumption, target)
 }
 
+fn is_worth_a_copy(callee: &Code, caller: &Code) -> bool {
+    // The program's methods may recurse through many classes, so their copies do not nest.
+    let is_copy_of_program = |code: &Code| code.host.is_some() && !code.source.is_core;
+    (callee.source.is_core || callee.has_too_many_blocks.get() && !caller.hosts().any(is_copy_of_program))
+        && callee.node_count.get() <= LARGEST_SPLIT
+        && caller.split_depth < DEEPEST_SPLIT
+        && !std::ptr::eq(callee.outline, caller.outline)
+}
+
 impl Target {
     pub fn of_method(method: Method, context: Context) -> Target {
         let plain = Target::of_body(method, context).unwrap_or(Target::Entry(method));
@@ -170,11 +179,8 @@ impl Target {
             _ => {
                 let shared = method.code()?;
                 let plan = plan(shared)?;
-                let is_shared_widely = shared.source.is_core && shared.node_count.get() <= LARGEST_SPLIT;
-                let splits = is_shared_widely
-                    && caller.split_depth < DEEPEST_SPLIT
-                    && !std::ptr::eq(shared.outline, caller.outline);
-                let calls_before_split = Cell::new(if splits { CALLS_BEFORE_SPLIT } else { 0 });
+                let calls_before_split =
+                    Cell::new(if is_worth_a_copy(shared, caller) { CALLS_BEFORE_SPLIT } else { 0 });
                 Target::Code(CodeTarget {
                     code: Cell::new(shared),
                     method,
