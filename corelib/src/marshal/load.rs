@@ -20,7 +20,7 @@ pub fn find_module(cx: Cx, path: Symbol) -> Result<Class> {
     let (text, mut module, mut start) = (path.bytes(), builtin::OBJECT.get(), 0);
     for end in memchr::memmem::find_iter(text, "::").chain([text.len()]) {
         let name = Symbol::from_bytes(&text[start..end], path.encoding());
-        let found = if name.is_internal() { None } else { Reference::Own(module).resolve(cx, name)? };
+        let found = Reference::Own(module).resolve(cx, name)?;
         let missing =
             || format!("undefined class/module {}", String::from_utf8_lossy(&text[..text.len().min(end + 2)]));
         let value = found.ok_or_else(|| argument_error(missing()))?.1.value;
@@ -170,7 +170,6 @@ impl Reader {
                     text.set_encoding(encoding::find(name.bytes()).ok_or_else(unknown)?);
                 }
                 (b"K", _) if let Some(hash) = holder.cast::<Hash>() => hash.set_flag(RUBY2_KEYWORDS, true),
-                _ if name.is_internal() => return Err(argument_error(format!("dump format error (field {name})"))),
                 _ if let Some(own) = own => own.insert_simple(name, value),
                 _ => holder.set_field(name, value)?,
             }

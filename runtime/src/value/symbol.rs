@@ -1,4 +1,7 @@
 //! Interned names.
+//!
+//! An internal name, shown as `%name`, is interned under an encoding that no String has. So no symbol that a program
+//! makes from text equals one, and `:"%name"` is as ordinary as any other.
 
 use super::{Handle, SYMBOL_TAG};
 use crate::{Encoding, Value, vm};
@@ -11,12 +14,14 @@ pub struct Symbol(u32);
 
 pub(crate) type SymbolTable = IndexSet<(&'static [u8], Encoding), foldhash::fast::RandomState>;
 
-/// The symbol for a string literal, looked up once for each place that it is written.
+const INTERNAL: Encoding = Encoding(u8::MAX);
+
+/// The symbol for a string literal, looked up once for each place that it is written. `"%name"` is an internal name.
 #[macro_export]
 macro_rules! sym {
     ($name:expr) => {{
         static CACHE: ::std::sync::OnceLock<$crate::Symbol> = ::std::sync::OnceLock::new();
-        *CACHE.get_or_init(|| $crate::Symbol::new($name))
+        *CACHE.get_or_init(|| $crate::Symbol::written($name))
     }};
 }
 
@@ -42,6 +47,10 @@ impl Symbol {
     /// A name that is all ASCII is US-ASCII, if `encoding` is compatible with that.
     pub fn from_bytes(name: &[u8], encoding: Encoding) -> Symbol {
         let encoding = if encoding.is_ascii_compatible() && name.is_ascii() { Encoding::US_ASCII } else { encoding };
+        Symbol::intern(name, encoding)
+    }
+
+    fn intern(name: &[u8], encoding: Encoding) -> Symbol {
         let mut table = vm().symbols.borrow_mut();
         let known = table.get_index_of(&Probe(name, encoding));
         Symbol(known.unwrap_or_else(|| table.insert_full((Box::leak(name.into()), encoding)).0) as u32)
@@ -49,7 +58,12 @@ impl Symbol {
 
     /// The name that the core library spells `__name`.
     pub fn internal(name: &str) -> Symbol {
-        Symbol::new(&format!("%{name}"))
+        Symbol::intern(&[b"%", name.as_bytes()].concat(), INTERNAL)
+    }
+
+    /// What [`sym!`] gives. `name` must not come from a program.
+    pub fn written(name: &'static str) -> Symbol {
+        name.strip_prefix('%').filter(|rest| !rest.is_empty()).map_or_else(|| Symbol::new(name), Symbol::internal)
     }
 
     /// The method name that `name` stands for in the core library: `__name` is internal, `__name__` is not.
@@ -61,7 +75,7 @@ impl Symbol {
     }
 
     pub fn is_internal(self) -> bool {
-        matches!(self.bytes(), [b'%', _, ..])
+        vm().symbols.borrow()[self.0 as usize].1 == INTERNAL
     }
 
     /// Whether it could name a local variable or a constant.
@@ -86,7 +100,7 @@ impl Symbol {
     }
 
     pub fn encoding(self) -> Encoding {
-        vm().symbols.borrow()[self.0 as usize].1
+        if self.is_internal() { Encoding::US_ASCII } else { vm().symbols.borrow()[self.0 as usize].1 }
     }
 
     /// For messages: invalid bytes are replaced.
