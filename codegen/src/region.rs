@@ -25,7 +25,8 @@ pub struct CodeRegion {
 }
 
 impl CodeRegion {
-    /// Reserves `limit_bytes`, rounded up to whole pages and at most 1 GiB.
+    /// Reserves `limit_bytes`, rounded up to whole pages and at most 1 GiB. Fails too if the system lets no written
+    /// page become executable.
     pub fn new(limit_bytes: usize) -> io::Result<CodeRegion> {
         // SAFETY: `sysconf` only reads a setting.
         let page_size = unsafe { libc::sysconf(libc::_SC_PAGESIZE) } as usize;
@@ -38,7 +39,10 @@ impl CodeRegion {
                 return Err(io::Error::last_os_error());
             }
             let start = start as usize;
-            Ok(CodeRegion { start, size, page_size, used: 0, free: BTreeMap::from([(start, size)]) })
+            let mut region = CodeRegion { start, size, page_size, used: 0, free: BTreeMap::from([(start, size)]) };
+            region.protect(start, 1, libc::PROT_READ | libc::PROT_WRITE)?;
+            region.protect(start, 1, libc::PROT_READ | libc::PROT_EXEC)?;
+            Ok(region)
         };
         // Just below the executable, calls of the runtime are direct. The C heap grows above it.
         let executable = CodeRegion::new as *const () as usize / page_size * page_size;
