@@ -19,6 +19,7 @@ pub struct Warning {
     pub verbose: bool,
 }
 
+const MOST_ERRORS: usize = 100;
 const CONTEXT_LINES: i32 = 2;
 /// How much of a long line is quoted on each side of an error.
 const CONTEXT_BYTES: usize = 120;
@@ -52,6 +53,7 @@ pub fn of_errors(result: &ParseResult, options: &Options) -> Error {
     if let Some(error) = errors.iter().find(|error| error.message().starts_with(b"unknown or invalid encoding")) {
         return Error::Argument(String::from_utf8_lossy(error.message()).into_owned());
     }
+    errors.truncate(MOST_ERRORS);
     let mut message = Vec::new();
     let (line, plural) = (errors[0].location().start_line(), if errors.len() == 1 { "" } else { "s" });
     message.extend(format!("{}:{line}: syntax error{plural} found\n", options.source.path).bytes());

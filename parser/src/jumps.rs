@@ -72,7 +72,10 @@ fn remove_tail_jumps(expr: &mut Expr, label: Label) {
             remove_tail_jumps(expr, label);
         }
         Op::Sequence(steps) => {
-            if let Some(index) = steps.iter().position(|step| may_end_in_jump(step, label) && exits(step) <= 1) {
+            // Each graft copies the rest and nests it, so the early jumps of a very long sequence stay.
+            const LONGEST_REST: usize = 500;
+            let is_guard = |index: &usize| may_end_in_jump(&steps[*index], label) && exits(&steps[*index]) <= 1;
+            if let Some(index) = (steps.len().saturating_sub(LONGEST_REST)..steps.len()).find(is_guard) {
                 let rest = steps.split_off(index + 1);
                 if !rest.is_empty() && exits(&steps[index]) == 1 {
                     graft(&mut steps[index], Op::Sequence(rest).into());

@@ -66,6 +66,9 @@ pub struct LoopLabels {
     pub on_redo: Label,
 }
 
+/// How many of a scope's locals are found by going through them.
+const SEARCHED: usize = 64;
+
 pub struct Scope {
     pub kind: CodeKind,
     pub flavor: Flavor,
@@ -74,6 +77,8 @@ pub struct Scope {
     pub lines: (i32, i32),
     pub parameters: Parameters,
     pub locals: Vec<Symbol>,
+    /// Where the locals beyond the first [`SEARCHED`] are.
+    later_locals: rustc_hash::FxHashMap<Symbol, usize>,
     pub writes: Vec<Writes>,
     pub special_variables: Option<usize>,
     /// It is the block of a thread or a fiber, whose `$~` and `$_` are its own.
@@ -123,6 +128,7 @@ impl Scopes {
             lines: (0, 0),
             parameters: Parameters::default(),
             locals: Vec::new(),
+            later_locals: Default::default(),
             writes: Vec::new(),
             special_variables: None,
             starts_stack: false,
@@ -153,9 +159,8 @@ impl Scopes {
             let id = self.add(code.kind, Flavor::Running, parent, code.name);
             let scope = &mut self[id];
             scope.parameters = code.parameters.clone();
-            scope.locals = code.locals.clone();
-            scope.writes = vec![Writes::FromBlocks; code.locals.len()];
             scope.special_variables = code.special_variables;
+            code.locals.iter().for_each(|&name| _ = self.add_local(id, name, Writes::FromBlocks));
             Some(id)
         })
     }
@@ -176,13 +181,18 @@ impl Scopes {
     }
 
     pub fn add_local(&mut self, id: ScopeId, name: Symbol, writes: Writes) -> Variable {
+        let index = self[id].locals.len();
         self[id].locals.push(name);
         self[id].writes.push(writes);
-        id.local(self[id].locals.len() - 1)
+        if index >= SEARCHED {
+            self[id].later_locals.entry(name).or_insert(index);
+        }
+        id.local(index)
     }
 
     pub fn find(&self, id: ScopeId, name: Symbol) -> Option<Variable> {
-        self[id].locals.iter().position(|&local| local == name).map(|index| id.local(index))
+        let early = self[id].locals.iter().take(SEARCHED).position(|&local| local == name);
+        early.or_else(|| self[id].later_locals.get(&name).copied()).map(|index| id.local(index))
     }
 
     /// The hidden local that is true while a `return` from further in can end `id`, if it has one.

@@ -64,10 +64,9 @@ impl Translator<'_> {
 
     /// Adds those of `locals` that are not parameters.
     pub(super) fn declare(&mut self, locals: &ConstantList) {
-        let parameters = self.scope().locals.len();
         for local in locals.iter() {
             let name = self.name(local);
-            if !self.scope().locals[..parameters].contains(&name) {
+            if self.scopes.find(self.current, name).is_none() {
                 self.scopes.add_local(self.current, name, Writes::Never);
             }
         }

@@ -7,6 +7,9 @@ use crate::expr::{Expr, Op, Steps, all, and, branch, literal, nil, primitive, re
 use ruby_prism::{CallNode, Node, NodeList, StatementsNode};
 use truby_runtime::{Encoding, sym};
 
+/// Each step into an operand may evaluate the rest of it again, so it counts as this much nesting.
+const LEVELS_PER_STEP: usize = 40;
+
 impl Translator<'_> {
     pub(super) fn defined(&mut self, node: &Node) -> Expr {
         let mut steps = Steps::default();
@@ -19,6 +22,11 @@ impl Translator<'_> {
 
     /// What `node` is, and the test for whether it is defined.
     fn describe(&mut self, steps: &mut Steps, node: &Node) -> (&'static str, Expr) {
+        let described = self.nested(LEVELS_PER_STEP, |this| this.describe_by_kind(steps, node));
+        described.unwrap_or(("nil", nil()))
+    }
+
+    fn describe_by_kind(&mut self, steps: &mut Steps, node: &Node) -> (&'static str, Expr) {
         let always = |description| (description, literal(true));
         by_kind!(match node {
             as_self_node(_) => always("self"),
@@ -90,7 +98,8 @@ impl Translator<'_> {
         let (exists, value) =
             match receiver.as_call_node().filter(|inner| inner.block().is_none() && !inner.is_safe_navigation()) {
                 Some(inner) => {
-                    let (exists, receiver) = self.probe_call(steps, &inner);
+                    let (exists, receiver) =
+                        self.nested(LEVELS_PER_STEP, |this| this.probe_call(steps, &inner)).unwrap_or((nil(), nil()));
                     (exists, self.call_on(receiver, inner.is_ignore_visibility(), &inner))
                 }
                 None => (self.describe(steps, &receiver).1, self.expr(&receiver)),

@@ -136,13 +136,21 @@ impl<'a> Translator<'a> {
         sequence(needed.map(|(_, node)| node).map(statement).collect())
     }
 
-    fn expr(&mut self, node: &Node) -> Expr {
+    /// Runs `translate` that many `levels` further in, unless that is too deep. After a failure, nothing more is built.
+    #[inline(always)]
+    fn nested<T>(&mut self, levels: usize, translate: impl FnOnce(&mut Self) -> T) -> Option<T> {
         if self.depth >= DEEPEST {
-            return self.fail(TOO_DEEP);
+            self.fail(TOO_DEEP);
+            return None;
         }
-        self.depth += 1;
-        let expr = self.common(node);
-        self.depth -= 1;
+        self.depth += levels;
+        let result = translate(self);
+        self.depth -= levels;
+        self.failure.is_none().then_some(result)
+    }
+
+    fn expr(&mut self, node: &Node) -> Expr {
+        let expr = self.nested(1, |this| this.common(node)).unwrap_or_else(nil);
         if expr.line.is_some() { expr } else { expr.at(node.location().start_line()) }
     }
 

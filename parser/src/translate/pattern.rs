@@ -70,6 +70,10 @@ impl Translator<'_> {
     }
 
     fn pattern(&mut self, node: &Node, subject: Subject) -> Expr {
+        self.nested(1, |this| this.pattern_by_kind(node, subject)).unwrap_or_else(nil)
+    }
+
+    fn pattern_by_kind(&mut self, node: &Node, subject: Subject) -> Expr {
         let test = by_kind!(match node {
             as_local_variable_target_node(node) =>
                 sequence(vec![self.assign(&node.as_node(), subject.value.read()), literal(true)]),

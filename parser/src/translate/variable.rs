@@ -145,9 +145,12 @@ impl Translator<'_> {
     }
 
     fn note_field(&mut self, name: Symbol) {
+        // The list only sizes objects, and none has room for more than this.
+        const MOST: usize = 512;
         let mut next = Some(self.current);
-        while let Some(scope) =
-            next.map(|id| &mut self.scopes[id]).filter(|scope| !scope.assigned_fields.contains(&name))
+        while let Some(scope) = next
+            .map(|id| &mut self.scopes[id])
+            .filter(|scope| scope.assigned_fields.len() < MOST && !scope.assigned_fields.contains(&name))
         {
             scope.assigned_fields.push(name);
             next = scope.parent;
