@@ -79,8 +79,12 @@ class Array
     rest.empty? ? value : Primitive.dig(value, rest)
   end
 
-  # Goes on with a `dig` that has reached `value`.
+  # Goes on with a `dig` that has reached `value`. It uses `keys` up.
   def Primitive.dig(value, keys)
+    # The core's containers take one key at a time, which saves copying the rest for each.
+    while keys.size > 1 && (Array === value || Hash === value || Struct === value) && value.__has_core?(:dig)
+      value = value.dig(keys.shift)
+    end
     return if Primitive.same?(value, nil)
     raise TypeError, "#{Primitive.class_of(value)} does not have #dig method" unless Primitive.responds?(value, :dig)
 

@@ -84,7 +84,7 @@ class Struct
   def dig(key, *rest)
     index = Primitive::Members.index_of(self, key)
     value = index && __at(index)
-    rest.empty? ? value : [value].dig(0, *rest)
+    rest.empty? ? value : Primitive.dig(value, rest)
   end
 
   def values_at(*selectors)

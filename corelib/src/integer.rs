@@ -9,7 +9,12 @@ use truby_runtime::error::no_memory;
 
 /// No Integer gets more bits than this, so that an absurd size raises before the allocator gives up.
 const MOST_BITS: u128 = 1 << 34;
+/// Nothing can interrupt the computing of a power, so that has a lower limit.
+const MOST_BITS_OF_A_POWER: u128 = 1 << 30;
 
+/// The arithmetic cannot survive a failed allocation, so a large result is tried first, with room for the working.
+#[inline]
 fn check_size(bits: u128) -> Result<()> {
-    if bits > MOST_BITS { Err(no_memory()) } else { Ok(()) }
+    let has_room = || std::hint::black_box(&mut Vec::<u8>::new()).try_reserve_exact(bits as usize / 2).is_ok();
+    if bits < 1 << 24 || bits <= MOST_BITS && has_room() { Ok(()) } else { Err(no_memory()) }
 }

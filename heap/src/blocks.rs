@@ -56,7 +56,11 @@ impl Blocks {
         let mut size = LARGEST_HEAP;
         let cells = loop {
             match Mapping::new(size) {
-                Ok(_) if size < LARGEST_HEAP => break Mapping::new(size / 2)?,
+                Ok(all) if size < LARGEST_HEAP => {
+                    // Half is left for stacks, machine code and Rust's allocator.
+                    drop(all);
+                    break Mapping::new(size / 2)?;
+                }
                 Ok(cells) => break cells,
                 Err(error) if size <= SMALLEST_HEAP => return Err(error),
                 Err(_) => size /= 2,
@@ -65,6 +69,10 @@ impl Blocks {
         cells.prefer_huge_pages(cells.start + SMALL_PAGES);
         let marks = Mapping::new(cells.size / 64)?;
         Ok(Blocks { cells, marks, earlier_marks: Vec::new(), info: Vec::new(), first_free: 0 })
+    }
+
+    pub fn capacity(&self) -> usize {
+        self.cells.size
     }
 
     pub fn address(&self, block: u32) -> usize {

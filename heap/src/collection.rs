@@ -62,7 +62,7 @@ impl Heap {
         self.block_ends.fill(0);
         self.policy.allocated = 0;
         if full {
-            self.policy.after_full();
+            self.policy.after_full(self.blocks.capacity());
             self.blocks.release_beyond(self.policy.old_limit + self.policy.nursery);
         } else {
             self.policy.after_minor(self.policy.old - before, rescanned);

@@ -127,6 +127,10 @@ impl Heap {
         self.policy.old >= self.policy.old_limit
     }
 
+    pub fn is_nearly_full(&self) -> bool {
+        self.policy.old > self.blocks.capacity() / 4 * 3
+    }
+
     /// Bytes in old cells.
     pub fn old_bytes(&self) -> usize {
         self.policy.old

@@ -37,7 +37,8 @@ impl Policy {
         }
     }
 
-    pub fn after_full(&mut self) {
-        self.old_limit = (self.old + self.old / 2).max(self.old + SMALLEST_OLD_GROWTH);
+    /// The next full collection comes while the heap, of `capacity` bytes, still has room.
+    pub fn after_full(&mut self, capacity: usize) {
+        self.old_limit = self.old + (self.old / 2).min(capacity.saturating_sub(self.old) / 2).max(SMALLEST_OLD_GROWTH);
     }
 }

@@ -121,8 +121,11 @@ impl Backtrace {
         Backtrace(entries)
     }
 
+    /// The backtrace of an exception. A full stack can have half a million compiled frames, and each of the last
+    /// thousand may raise again from its `ensure`, so the outer frames are left out.
     pub fn capture() -> Gc<Backtrace> {
-        let backtrace = Backtrace::of_stack(vm().top.get(), usize::MAX);
+        const LONGEST: usize = 16_000;
+        let backtrace = Backtrace::of_stack(vm().top.get(), LONGEST);
         crate::gc::account(size_of_val(&backtrace.0[..]));
         Gc::new(builtin::INTERNAL, backtrace)
     }

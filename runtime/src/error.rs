@@ -44,9 +44,12 @@ pub fn stack_is_full() -> Unwind {
     raise(builtin::SYSTEM_STACK_ERROR, "stack level too deep")
 }
 
+/// It has no backtrace: compiled code allocates in places from which the stack cannot be walked.
 #[cold]
 pub fn no_memory() -> Unwind {
-    raise(builtin::NO_MEMORY_ERROR, "failed to allocate memory")
+    let exception = builtin::NO_MEMORY_ERROR.get().allocate_object();
+    exception.init_field(sym!("%message"), Str::utf8("failed to allocate memory"));
+    Pending::Raise(exception).start()
 }
 
 /// The message needs `inspect`, so the field `frozen` asks `FrozenError` to add that when the message is read.

@@ -23,6 +23,8 @@ pub struct Collector {
     permanent: RefCell<Vec<Value>>,
     young_droppable: RefCell<Vec<Value>>,
     old_droppable: RefCell<Vec<Value>>,
+    /// The values that have gained a companion since the last collection.
+    new_owners: RefCell<Vec<Value>>,
     roots: RefCell<Vec<&'static dyn Roots>>,
     pub disabled: Cell<bool>,
     stressed: Cell<bool>,
@@ -101,6 +103,12 @@ pub(crate) fn drop_when_dead(value: Value) {
     vm().collector.young_droppable.borrow_mut().push(value);
 }
 
+/// Makes `companion` live for as long as `owner` does.
+pub(crate) fn add_companion(owner: Value, companion: Value) {
+    vm().companions.borrow_mut().insert(owner, companion);
+    vm().collector.new_owners.borrow_mut().push(owner);
+}
+
 /// Keeps `value` alive for good.
 pub fn keep<T: Copy + Into<Value>>(value: T) -> T {
     if value.into().is_pointer() {
@@ -135,6 +143,9 @@ pub struct Tracer {
     instantiated: Vec<bool>,
     full: bool,
     is_verifying: bool,
+    /// The values whose companions may be unmarked. Once these have been gone through, each visit looks for its own.
+    owners: Vec<Value>,
+    seeks_companions: bool,
     visited: usize,
     /// What the values that this collection has made old own of Rust's allocator.
     outside: usize,
@@ -228,11 +239,12 @@ impl Tracer {
         loop {
             while let Some(value) = self.pending.pop() {
                 self.visit(value);
-            }
-            for (&owner, &companion) in vm().companions.borrow().iter() {
-                if self.is_alive(owner) {
-                    self.mark(companion);
+                if self.seeks_companions {
+                    self.mark_companion(value);
                 }
+            }
+            for owner in std::mem::take(&mut self.owners) {
+                if self.is_alive(owner) { self.mark_companion(owner) } else { self.seeks_companions = true }
             }
             while self.pending.is_empty() {
                 let Some(storage) = self.orphans.pop() else { return };
@@ -242,6 +254,10 @@ impl Tracer {
                 }
             }
         }
+    }
+
+    fn mark_companion(&mut self, owner: Value) {
+        self.mark(vm().companions.borrow().get(&owner).copied());
     }
 
     /// Panics if an old object refers to a young one that the barrier did not report.
@@ -282,6 +298,8 @@ fn collect(full: bool) {
     let start = Instant::now();
     heap().begin(full);
     let instantiated = vec![false; if full { class::id_count() } else { 0 }];
+    let new_owners = collector.new_owners.take();
+    let owners = if full { vm().companions.borrow().keys().copied().collect() } else { new_owners };
     let mut tracer = Tracer {
         heap: heap(),
         pending: Vec::new(),
@@ -290,6 +308,8 @@ fn collect(full: bool) {
         instantiated,
         full,
         is_verifying: false,
+        owners: owners.clone(),
+        seeks_companions: false,
         visited: 0,
         outside: 0,
     };
@@ -313,7 +333,9 @@ fn collect(full: bool) {
     }
 
     roots.iter().for_each(|roots| roots.sweep(&tracer));
-    vm().companions.borrow_mut().retain(|&owner, _| tracer.is_alive(owner));
+    for owner in owners.into_iter().filter(|&owner| !tracer.is_alive(owner)) {
+        vm().companions.borrow_mut().remove(&owner);
+    }
     if full {
         class::sweep(&tracer);
     }
@@ -335,6 +357,10 @@ fn collect(full: bool) {
     }
     last.into_iter().for_each(drop);
     heap().finish(full, rescanned, tracer.outside);
+    // What is left lets the program unwind. A small object that finds no room at all ends the process.
+    if full && heap().is_nearly_full() {
+        safepoint::defer(|_| Err(error::no_memory()));
+    }
     collector.time.update(|time| time + start.elapsed());
     collector.count.update(|count| count + 1);
     collector.full_count.update(|count| count + usize::from(full));

@@ -10,8 +10,8 @@ use std::cell::{Cell, RefCell, UnsafeCell};
 use std::rc::{Rc, Weak};
 
 const MAIN_STACK: usize = 16 << 20;
-/// Kept free below the limit for primitives, replay and the compiler.
-pub const RESERVE: usize = 1 << 20;
+/// Kept free below the limit for what recurses without a poll: the deepest tree or regexp, replay and the compiler.
+pub const RESERVE: usize = 4 << 20;
 pub(crate) const OVERFLOW_MARGIN: usize = 16 << 10;
 /// More than a switch puts below the frame that makes it, even unoptimized.
 const SWITCH_FRAME: usize = 512;

@@ -84,6 +84,7 @@ class Complex
   def __integer_power(exponent)
     return (Rational.__reduced(1, 1) / self)**-exponent if exponent < 0
     return Primitive.class_of(self).__polar(abs**exponent, arg * exponent) if exponent.bit_length > 62
+    raise ArgumentError, "exponent is too large" if exponent > 0x3fff_ffff && !(Float === @real || Float === @imaginary)
 
     power = square = self
     exponent -= 1

@@ -35,6 +35,7 @@ class Range
     raise RangeError, "cannot convert endless range to an array" if @end.nil?
 
     result = []
+    result.__reset(@end - @begin) if Integer === @begin && Integer === @end && @end - @begin > 0xffff
     __each_element { |element| result << element }
     result
   end
@@ -82,6 +83,8 @@ class Range
     raise ArgumentError, "negative array size (or size too big)" if count < 0
 
     __cannot_iterate(@begin) unless Primitive.responds?(@begin, :succ)
+    raise NoMemoryError, "failed to allocate memory" if @end.nil? && count > 0x7fff_ffff
+
     __take(count)
   end
 

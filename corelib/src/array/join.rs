@@ -65,7 +65,9 @@ impl Joiner {
             return self.append_element(string);
         }
         let Some(inner) = as_array(cx, element)? else { return self.append_element(cx.to_s(element)?) };
-        if self.path.as_slice().contains(&element) {
+        // Searching all of a long path would take quadratic time. A cycle there comes to repeat the middle element.
+        let path = self.path.as_slice();
+        if path[..path.len().min(64)].contains(&element) || path.get(path.len() / 2) == Some(&element) {
             return Err(argument_error("recursive array join"));
         }
         cx.poll()?;

@@ -1,6 +1,6 @@
 //! Integer's arithmetic. Division rounds toward negative infinity.
 
-use super::{MOST_BITS, check_size};
+use super::{MOST_BITS_OF_A_POWER, check_size};
 use crate::float;
 use crate::numeric::{Number, big, coerce, is_complex, is_negative, to_f64, zero_division};
 use dashu_int::fast_div::ConstDivisor;
@@ -179,9 +179,11 @@ fn natural_power(base: Integer, exponent: Integer) -> Result {
         }
         (_, Small(exponent)) => {
             let base = big(&base);
-            if base.bit_len() as u128 * exponent as u128 > MOST_BITS {
+            let bits = base.bit_len() as u128 * exponent as u128;
+            if bits > MOST_BITS_OF_A_POWER {
                 return Err(too_large());
             }
+            check_size(bits)?;
             Ok(base.pow(exponent as usize).into())
         }
     }

@@ -23,6 +23,7 @@ fn read(cx: Cx, source: Str, template: Str, keywords: Keywords, pads: bool, limi
     let mut reader = Reader { source, rest, items: Array::empty(), pads, limit };
     for &(action, count) in template::parse(template, "unpack")?.iter() {
         if reader.items.len() < limit {
+            reader.items.reserve(1)?;
             reader.read(action, count)?;
         }
     }

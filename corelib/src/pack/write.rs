@@ -61,10 +61,13 @@ impl Writer {
         (0..count.or(self.items.len().saturating_sub(self.next))).try_for_each(|_| write(self))
     }
 
+    fn reserve(&mut self, count: usize) -> Result<()> {
+        let fits = self.out.len().saturating_add(count) <= MAX_LENGTH && self.out.try_reserve(count).is_ok();
+        if fits { Ok(()) } else { Err(no_memory()) }
+    }
+
     fn pad(&mut self, count: usize, padding: u8) -> Result<()> {
-        if count > MAX_LENGTH || self.out.try_reserve(count).is_err() {
-            return Err(no_memory());
-        }
+        self.reserve(count)?;
         self.out.resize(self.out.len() + count, padding);
         Ok(())
     }
@@ -80,6 +83,7 @@ impl Writer {
             Action::Text { padding, is_terminated } => {
                 let text = self.converted::<Option<Str>>()?.map_or(&[][..], Str::bytes);
                 let length = count.or(text.len() + usize::from(is_terminated));
+                self.reserve(length)?;
                 self.out.extend_from_slice(&text[..length.min(text.len())]);
                 self.pad(length.saturating_sub(text.len()), padding)?;
             }

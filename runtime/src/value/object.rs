@@ -134,7 +134,7 @@ impl Value {
         if self.is_pointer() {
             let holder = self.field_holder().unwrap_or_else(|| {
                 let companion = new_companion();
-                vm().companions.borrow_mut().insert(self, companion);
+                gc::add_companion(self, companion);
                 companion
             });
             holder.own_fields().expect("a holder is a plain object").set(name, value.into());

@@ -3,6 +3,7 @@
 use super::plain_length;
 use std::io::Write;
 use truby_corelib::encoding::{CodeRange, Text};
+use truby_runtime::error::no_memory;
 use truby_runtime::{Array, Cx, Encoding, Hash, Result, Str, Symbol, Value, builtin, primitive, sym};
 
 /// Bits of the flags, as `lib/json/state.rb` sets them.
@@ -88,6 +89,8 @@ impl Generator {
         if self.max_nesting != 0 && self.depth > self.max_nesting {
             self.cx.call(self.state, sym!("%too_deep"), &[])?;
         }
+        // A program can start at any depth.
+        self.out.try_reserve(self.depth.saturating_mul(self.indent.len())).map_err(|_| no_memory())?;
         self.out.push(bracket);
         self.cx.poll()
     }
