@@ -220,7 +220,8 @@ impl Machine for Evaluator {
 
     fn as_int(&mut self, value: Val) -> Option<ValueId> {
         self.expect_class(value, INTEGER_KEY, "Integer")?;
-        Some(self.known_int(value).expect("the guard has shown an integer"))
+        // A guard that other facts have already decided teaches nothing by itself.
+        Some(self.untag(value))
     }
 
     fn untag(&mut self, value: Val) -> ValueId {
