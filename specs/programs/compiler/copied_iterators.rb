@@ -19,7 +19,7 @@ p(shelf.each { |index| break caller_locations(0, 4).map(&:label) if index == 299
 
 lines = []
 trace = TracePoint.new(:line) { |point| lines << point.lineno }
-trace.enable(target: Shelf.instance_method(:each)) { shelf.each { nil } }
+trace.enable(target: Shelf.instance_method(:each)) { shelf.each(&:itself) }
 p lines.tally
 
 def total(shelf) = shelf.sum { |index| index * 2 }
