@@ -91,7 +91,7 @@ fn offset_of(site: &Site, state: &State, value: Val) -> Option<u32> {
         _ => return None,
     };
     match site.locations[state.values.binary_search(&id).ok()?] {
-        Location::Stack(offset) => Some(offset as u32),
+        Location::Stack(offset) => Some(offset),
         _ => None,
     }
 }

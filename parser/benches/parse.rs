@@ -36,7 +36,7 @@ fn main() {
         line_loop: None,
         defers_methods: false,
     };
-    // Trees are never freed, so the runs are short.
+    // Nothing collects trees here, so the runs are short.
     let short = Duration::from_millis(300);
     let mut criterion = Criterion::default().warm_up_time(short).measurement_time(short).configure_from_args();
     for (name, text) in PROGRAMS {

@@ -266,7 +266,7 @@ impl<'a> Builder<'a> {
         let other_case = |letter: char| char::from(letter as u8 ^ 0x20);
         set.members.union(&ranges(letters.iter().map(|range| (other_case(range.start()), other_case(range.end())))));
         if self.context.is_unicode {
-            // A character beyond ASCII can fold to several, as `ß` does. Those that fold to ASCII start with one of these.
+            // What folds from beyond ASCII into it, as `ß` does to `ss`, starts with one of these letters.
             let has = |letter| set.members.iter().any(|range| (range.start()..=range.end()).contains(&letter));
             if !set.is_whole || !set.members.is_ascii() || self.is_behind {
                 return None;

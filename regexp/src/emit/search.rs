@@ -69,7 +69,8 @@ impl Emitter<'_> {
 
         let entry = self.out.offset().0;
         x64!(self ; push rbx ; push rbp ; sub rsp, frame_size ; mov [rsp], rdx ; mov r9, rcx);
-        x64!(self ; mov rbx, [r8 + offset_of!(Search, tables) as i32] ; mov r10, [r8 + offset_of!(Search, stack) as i32]);
+        x64!(self ; mov rbx, [r8 + offset_of!(Search, tables) as i32]);
+        x64!(self ; mov r10, [r8 + offset_of!(Search, stack) as i32]);
         x64!(self ; mov r11, [r8 + offset_of!(Search, steps) as i32] ; cmp BYTE [r8 + IS_ANCHORED], 0 ; jne =>attempt);
         if let Some(byte) = required_byte(&tree.root, tree.is_unicode).filter(|_| !is_tried_once && first.count() > FEW)
         {

@@ -39,7 +39,7 @@ class Library
 
   def replaced = 1
   alias first replaced
-  def replaced = 2 # rubocop:disable Lint/DuplicateMethods
+  def replaced = 2
 
   private def hidden = __method__
 
