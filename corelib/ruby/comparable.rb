@@ -14,6 +14,9 @@ module Comparable
   def between?(min, max) = Primitive.compare(self, min) >= 0 && Primitive.compare(self, max) <= 0
 
   def clamp(min, max = (absent = true))
+    if Integer === self && Integer === min && Integer === max && min <= max
+      return self < min ? min : (self > max ? max : self)
+    end
     return __clamp(min, max) unless absent
     raise TypeError, "wrong argument type #{Primitive.type_name(min)} (expected Range)" unless Range === min
     raise ArgumentError, "cannot clamp with an exclusive range" if min.exclude_end? && !Primitive.same?(min.end, nil)

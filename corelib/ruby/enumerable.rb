@@ -4,9 +4,12 @@
 # them as one element, with `__each_element`.
 module Enumerable
   def to_a(*arguments, **options)
+    result = Enumerator === self && arguments.empty? && options.empty? && __all_at_once
+    return result if result
+
     result = []
     each(*arguments, **options) do |*values|
-      result << values.__as_element
+      result << (values.size > 1 ? values : values[0])
       next
     end
     result
@@ -131,7 +134,9 @@ module Enumerable
   # Whether this is an Array that Rust may walk.
   def __is_plain_array? = Array === self && __yields_singly?
 
-  def __each_element(&block) = __yields_singly? ? each(&block) : each { |*values| yield values.__as_element }
+  def __each_element(&block)
+    __yields_singly? ? each(&block) : each { |*values| yield values.size > 1 ? values : values[0] }
+  end
 
   def __size = Primitive.responds?(self, :size) ? size : nil
 

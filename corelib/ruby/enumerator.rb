@@ -102,6 +102,14 @@ class Enumerator
     self
   end
 
+  # All the elements, if the receiver can gather them faster than it yields them.
+  def __all_at_once
+    return unless Array === @receiver && @arguments.size == 1 && !@options
+
+    count = @arguments[0]
+    @receiver.__gather(@method, count) if Integer === count && count > 0 && __has_core?(:each)
+  end
+
   def __copy_to(copy)
     __check_initialized
     raise TypeError, "can't copy execution context" if @cursor

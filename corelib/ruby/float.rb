@@ -50,6 +50,9 @@ class Float
   end
 
   def rationalize(tolerance = (precise = true))
+    if Float === tolerance && self > 0 && self < INFINITY && self - tolerance != self + tolerance
+      return Primitive.simplest_between(self - tolerance.abs, self + tolerance.abs)
+    end
     return to_r.rationalize(tolerance) unless precise
 
     _, exponent = __decompose

@@ -43,7 +43,7 @@ class Proc
     own = arity
     least = own < 0 ? -own - 1 : own
     count = Primitive.same?(count, nil) ? least : Primitive.to_long(count)
-    __check_count(count, least) if __lambda?
+    __check_count(count, least) if __lambda? && count != least
     __curried([], count)
   end
 

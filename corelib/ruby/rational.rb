@@ -189,7 +189,7 @@ def Primitive.simplest_between(low, high)
     term -= 1
     numerator, older_numerator = term * numerator + older_numerator, numerator
     denominator, older_denominator = term * denominator + older_denominator, denominator
-    low, high = 1.quo(high - term), 1.quo(low - term)
+    low, high = Float === low ? [1 / (high - term), 1 / (low - term)] : [1.quo(high - term), 1.quo(low - term)]
   end
   Primitive.rational(term * numerator + older_numerator, term * denominator + older_denominator)
 end

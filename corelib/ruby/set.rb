@@ -2,11 +2,13 @@
 class Set
   include Enumerable
 
-  def self.[](*members) = Primitive.same?(self, Set) || self <= CoreSet ? __allocate.merge(members) : new(members)
+  def self.[](*members) = Primitive.same?(self, Set) || self <= CoreSet ? __allocate.__add_all(members) : new(members)
 
   def initialize(members = nil)
     Primitive.check_frozen(self)
-    __each_of(members) { |member| add(block_given? ? yield(member) : member) } unless members.nil?
+    return if members.nil?
+
+    block_given? ? __each_of(members) { |member| add(yield(member)) } : __add_all(members)
   end
 
   def initialize_copy(other)
@@ -90,11 +92,16 @@ class Set
 
   def merge(*lists, **nil)
     __check_at_rest("cannot add to set")
-    lists.__each do |members|
-      next @table.__update(members.__table) if Set === members && __has_core?(:add)
-
-      __each_of(members) { |member| add(member) }
+    index = -1
+    while (index += 1) < lists.size
+      members = lists[index]
+      Set === members && __has_core?(:add) ? @table.__update(members.__table) : __add_all(members)
     end
+    self
+  end
+
+  def __add_all(members)
+    Array === members && __has_core?(:add) ? @table.__add_members(members) : __each_of(members) { |member| add(member) }
     self
   end
 

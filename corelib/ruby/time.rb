@@ -10,8 +10,8 @@ class Time
   def __kind = @kind
   def __zone = __offset && @zone
   def __offset = @offset || __look_up_local_zone
-  def __seconds = __nanos.div(1_000_000_000)
-  def __clock = (__nanos + (__offset * 1_000_000_000)).div(1_000_000_000)
+  def __seconds = (@nanos || __nanos).div(1_000_000_000)
+  def __clock = ((@nanos || __nanos) + ((@offset || __offset) * 1_000_000_000)).div(1_000_000_000)
   def __fraction = (__nanos + (__offset * 1_000_000_000)) % 1_000_000_000
 
   def to_i = __seconds
@@ -52,7 +52,7 @@ class Time
   def +(other)
     raise TypeError, "time + time?" if Time === other
 
-    __moved_to(Time, __nanos + Primitive.nanoseconds(other))
+    __moved_to(Time, (@nanos || __nanos) + Primitive.nanoseconds(other))
   end
 
   def -(other)
@@ -74,8 +74,10 @@ class Time
   end
 
   def <=>(other)
-    return __nanos <=> other.__nanos if Time === other
+    Time === other ? (@nanos || __nanos) <=> other.__nanos : __compare_inversely(other)
+  end
 
+  def __compare_inversely(other)
     Primitive.recursive(:compare_time, self, other) do |is_recursive|
       result = other <=> self if !is_recursive && Primitive.responds?(other, :<=>)
       result && -Primitive.order(result, self, other)
@@ -97,6 +99,8 @@ class Time
 
   def inspect
     fraction = __nanos % 1_000_000_000
+    return __ascii("%F %T UTC") if fraction == 0 && @kind == :utc
+
     subsecond = Integer === fraction ? ".#{fraction.to_s.rjust(9, "0")}".rstrip("0").chomp(".") : " #{subsec}"
     seconds = __offset.round.abs % 60
     offset = @kind == :utc ? "UTC" : "%z#{seconds.to_s.rjust(2, "0") unless seconds == 0}"

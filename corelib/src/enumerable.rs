@@ -30,3 +30,12 @@ fn tally(cx: Cx, this: Array) -> Result<Hash> {
     }
     Ok(counts)
 }
+
+/// Counts `element` once more, in a Hash that no program has seen yet.
+#[primitive("Hash#__tally_one")]
+fn tally_one(cx: Cx, this: Hash, element: Value) -> Result<()> {
+    let (code, position) = this.find(cx, element)?;
+    let count = position.and_then(|position| this.value_at(position).as_fixnum()).unwrap_or_default();
+    this.put(position, code, element, Value::fixnum(count + 1));
+    Ok(())
+}

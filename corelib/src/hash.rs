@@ -118,6 +118,9 @@ fn update(cx: Cx, this: Hash, others: &[Value], block: Block) -> Result<Hash> {
     this.check_mutable()?;
     for &other in others {
         let other: Hash = cx.convert(other)?;
+        if other.len() > 8 {
+            reserve(this, other.len() as i64);
+        }
         iterating(other, || {
             other.iter().try_for_each(|(key, mut value)| {
                 if let Some(block) = block.0
@@ -209,6 +212,24 @@ fn invert(cx: Cx, this: Hash) -> Result<Hash> {
 fn add_common(cx: Cx, this: Hash, source: Exact<Hash>, filter: Exact<Hash>) -> Result<()> {
     let add = |(key, value)| filter.0.find(cx, key)?.1.map_or(Ok(()), |_| this.insert(cx, key, value));
     iterating(source.0, || source.0.iter().try_for_each(add))
+}
+
+/// Adds `members` to the table of a Set.
+#[primitive("Hash#__add_members")]
+fn add_members(cx: Cx, this: Hash, members: Exact<Array>) -> Result<()> {
+    // A longer list may be mostly repeats.
+    reserve(this, members.0.len().min(512) as i64);
+    members.0.iter().try_for_each(|member| store(cx, this, member, Value::TRUE).map(drop))
+}
+
+/// Removes from the table of a Set those keys of `source` that it has, and adds the others.
+#[primitive("Hash#__toggle_members")]
+fn toggle_members(cx: Cx, this: Hash, source: Exact<Hash>) -> Result<()> {
+    let toggle = |(key, value)| match this.find(cx, key)? {
+        (_, Some(position)) => remove_at(this, position.into()).map(drop),
+        (code, None) => this.check_mutable().map(|()| this.put(None, code, key, value)),
+    };
+    iterating(source.0, || source.0.iter().try_for_each(toggle))
 }
 
 #[primitive("Hash#shift")]

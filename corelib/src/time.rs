@@ -49,9 +49,15 @@ fn wall_clock() -> i128 {
 /// The year, the month, and the days of the month and of the year.
 #[primitive("Primitive.date_at")]
 fn date_at(seconds: Exact<Integer>) -> Array {
-    let Civil { year, within } = Civil::at(seconds.0);
+    let (year, within): (Value, _) = match seconds.0 {
+        Integer::Small(near) if let Ok(within) = UtcDateTime::from_timespec(near, 0) => (within.year().into(), within),
+        far => {
+            let Civil { year, within } = Civil::at(far);
+            (year.into(), within)
+        }
+    };
     let day_of_year = Value::fixnum(i64::from(within.year_day()) + 1);
-    Array::from_slice(&[year.into(), within.month().into(), within.month_day().into(), day_of_year])
+    Array::from_slice(&[year, within.month().into(), within.month_day().into(), day_of_year])
 }
 
 /// The seconds from 1970 to the start of a month.
@@ -61,4 +67,17 @@ fn month_start(year: Integer, month: i64) -> Result {
     let within = &year % CYCLE_YEARS;
     let start = UtcDateTime::new(within, month as u8, 1, 0, 0, 0, 0).map_err(|_| argument_error("mon out of range"))?;
     Ok(((year - within) / CYCLE_YEARS * CYCLE_SECONDS + start.unix_time()).into())
+}
+
+/// The seconds since 1970 at which a clock in UTC shows these fields, if each is a small Integer in its usual range,
+/// or `nil` after the year.
+#[primitive("Primitive.plain_clock_seconds")]
+fn plain_clock_seconds(year: Value, month: Value, day: Value, hour: Value, min: Value, sec: Value) -> Option<i64> {
+    let field = |value: Value, first: i64, last: i64| {
+        if value.is_nil() { Some(first) } else { value.as_fixnum().filter(|value| (first..=last).contains(value)) }
+    };
+    let year = i16::try_from(year.as_fixnum()?).ok()?;
+    let start = UtcDateTime::new(year.into(), field(month, 1, 12)? as u8, 1, 0, 0, 0, 0).ok()?.unix_time();
+    let hours = (field(day, 1, 31)? - 1) * 24 + field(hour, 0, 23)?;
+    Some(start + hours * 3600 + field(min, 0, 59)? * 60 + field(sec, 0, 59)?)
 }

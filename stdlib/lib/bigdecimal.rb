@@ -45,7 +45,7 @@ class BigDecimal < Numeric
                raise(ArgumentError, "invalid rounding mode (#{mode[:half]})")
       end
       number = Symbol === mode ? Primitive::DECIMAL_ROUNDINGS[mode] : Primitive.to_long(mode)
-      number&.between?(1, 7) ? number : raise(ArgumentError, "invalid rounding mode#{" (#{mode})" if Symbol === mode}")
+      number && number >= 1 && number <= 7 ? number : raise(ArgumentError, "invalid rounding mode#{" (#{mode})" if Symbol === mode}")
     end
 
     def limit(digits = nil)
@@ -193,7 +193,7 @@ class BigDecimal < Numeric
   end
 
   def split = [sign <=> 0, finite? ? @digits.abs.to_s : @special.abs.to_s, 10, exponent]
-  def to_r = __check_finite || (@digits * (10r**@shift))
+  def to_r = @special || @shift >= 0 ? __check_finite || (@digits * (10r**@shift)) : Primitive.rational(@digits, 10**-@shift)
 
   def to_i
     __check_finite
@@ -243,7 +243,8 @@ class BigDecimal < Numeric
     return self if @special || dropped <= 0
 
     # Any unit that exceeds twice the digits rounds the same way.
-    unit = 10**[dropped, @digits.bit_length + 1].min
+    dropped = @digits.bit_length + 1 if dropped > 18 && dropped > @digits.bit_length
+    unit = 10**dropped
     kept, rest = @digits.abs.divmod(unit)
     half = rest * 2 <=> unit
     is_away =

@@ -42,7 +42,7 @@ class Date
     end
 
     def __numeric(value, name) = Numeric === value ? value : raise(TypeError, "invalid #{name} (not numeric)")
-    def __whole(value, name) = __numeric(value, name).floor
+    def __whole(value, name) = Integer === value ? value : __numeric(value, name).floor
     def __integer?(value) = Integer === value || value.respond_to?(:to_int)
 
     # A number of days, in seconds. A Float counts to the nanosecond.
@@ -56,6 +56,9 @@ class Date
     def __fraction(day) = Integer === day ? 0 : __in_seconds(day % 1)
 
     def __civil(year, month, day, start)
+      is_plain = Integer === year && Integer === month && Integer === day && ITALY.equal?(start)
+      return Primitive::Calendar.civil(year, month, day, start) || __valid(nil) if is_plain
+
       __valid(Primitive::Calendar.civil(__whole(year, :year), __whole(month, :month), __whole(day, :day), __start(start)))
     end
 
@@ -100,9 +103,13 @@ class Date
   end
 
   def __set(jd, seconds, offset, start)
-    @jd = jd + seconds.div(86_400)
-    seconds %= 86_400
-    @seconds = seconds.denominator == 1 ? seconds.to_i : seconds
+    unless Integer === seconds && seconds >= 0 && seconds < 86_400
+      jd += seconds.div(86_400)
+      seconds %= 86_400
+      seconds = seconds.to_i if seconds.denominator == 1
+    end
+    @jd = jd
+    @seconds = seconds
     @offset = offset
     @start = start
     @year, @month, @day = Primitive::Calendar.fields(@jd, start)
@@ -158,7 +165,7 @@ class Date
   def gregorian = new_start(GREGORIAN)
 
   def +(other)
-    return __copy(@jd + other) if Integer === other
+    return self.class.__new_instance.__set(@jd + other, @seconds, @offset, @start) if Integer === other
 
     __copy(@jd, @seconds + Date.__in_seconds(other))
   end
@@ -226,7 +233,7 @@ class Date
 
   def to_date = self
   def to_datetime = DateTime.__at(@jd, 0, 0, @start)
-  def to_time = Time.local(*Primitive::Calendar.fields(@jd, GREGORIAN))
+  def to_time = @jd < @start ? Time.local(*Primitive::Calendar.fields(@jd, GREGORIAN)) : Time.local(@year, @month, @day)
 
   # The UTC day, second and nanosecond.
   def __utc

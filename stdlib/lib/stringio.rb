@@ -38,16 +38,24 @@ class StringIO
   def initialize(string = String.new(encoding: Encoding.default_external), mode = nil, **options)
     string = Primitive.to_str(string) unless string.nil?
     frozen = !string.nil? && string.frozen?
+    mode.nil? && options.empty? ? __open(string, true, !frozen) : __open_in_mode(string, frozen, mode, options)
+  end
+
+  def __open(string, readable, writable)
+    @cursor = Primitive::StringCursor.new
+    @cursor.string = string
+    @readable = readable
+    @writable = writable
+  end
+
+  def __open_in_mode(string, frozen, mode, options)
     mode = Primitive::Mode.new(mode, nil, options, frozen ? IO::RDONLY : IO::RDWR, checks_encoding: false)
     raise Errno::EACCES if frozen && mode.writable?
 
     string&.clear if mode.flags & IO::TRUNC != 0
-    @cursor = Primitive::StringCursor.new
-    @cursor.string = string
+    __open(string, mode.readable?, mode.writable?)
     @cursor.appends = mode.flags & IO::APPEND != 0
     @cursor.encoding = mode.external || (Encoding::BINARY if mode.binary?)
-    @readable = mode.readable?
-    @writable = mode.writable?
     set_encoding_by_bom if mode.bom?
   end
 
@@ -74,7 +82,7 @@ class StringIO
   alias __reinitialize initialize
 
   def __cursor = @cursor || raise(IOError, "uninitialized stream")
-  def __text = __cursor.string || ""
+  def __text = (@cursor || __cursor).string || ""
 
   def string = __cursor.string
 
@@ -109,8 +117,13 @@ class StringIO
     offset = Primitive.to_long(offset)
     raise IOError, "closed stream" if closed?
 
-    origin = { SEEK_SET => 0, SEEK_CUR => pos, SEEK_END => __text.bytesize }[Primitive.to_long(whence || SEEK_SET)]
-    raise Errno::EINVAL, "Invalid whence" unless origin
+    origin =
+      case Primitive.to_long(whence || SEEK_SET)
+      when SEEK_SET then 0
+      when SEEK_CUR then pos
+      when SEEK_END then __text.bytesize
+      else raise Errno::EINVAL, "Invalid whence"
+      end
     raise Errno::EINVAL if origin + offset < 0
 
     @cursor.position = origin + offset
@@ -154,7 +167,7 @@ class StringIO
   alias tty? isatty
   def fcntl(*) = raise(NotImplementedError, "fcntl() is unimplemented")
 
-  def external_encoding = __cursor.encoding || @cursor.string&.encoding
+  def external_encoding = (@cursor || __cursor).encoding || @cursor.string&.encoding
   alias __encoding external_encoding
   def internal_encoding = nil
 

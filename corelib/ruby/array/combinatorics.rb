@@ -57,19 +57,22 @@ class Array
   end
 
   def product(*others, &block)
-    lists = others.__map { |other| Primitive.to_ary(other).__copy }.unshift(__copy)
+    lists = []
+    total = 1
+    while lists.size < others.size
+      lists << Primitive.to_ary(others[lists.size]).__copy
+      total *= lists.last.size
+    end
+    lists.unshift(__copy)
+    total *= size
     if block
       lists.__each_choice(&block)
       return self
     end
 
-    total = 1
-    lists.__each { |list| total *= list.size }
     raise RangeError, "too big to product" if total.bit_length > 63
 
-    result = [].__reset(total)
-    lists.__each_choice { |choice| result << choice }
-    result
+    lists.__add_choices([].__reset(total))
   end
 
   # For an Array of Arrays, yields every way to take one element from each.
@@ -81,6 +84,33 @@ class Array
       yield __one_of_each(positions)
       return unless positions.__next_choice(self)
     end
+  end
+
+  # What `method` yields for a positive `count`, or nil if it has to run.
+  def __gather(method, count)
+    if method == :each_slice
+      __slices(count) if count <= size && __has_core?(:each_slice) && __yields_singly?
+    elsif method == :combination
+      __combinations(count) if count <= size && __has_core?(:combination)
+    elsif method == :repeated_permutation
+      # Nothing can interrupt the primitive.
+      is_brief = count <= 16 && size**count <= 1 << 16
+      [].__reset(count, self).__add_choices([]) if is_brief && __has_core?(:repeated_permutation)
+    end
+  end
+
+  def __slices(length)
+    slices = []
+    slices << self[slices.size * length, length] while slices.size * length < size
+    slices
+  end
+
+  def __combinations(count)
+    positions = []
+    positions << positions.size while positions.size < count
+    rows = [__at_all(positions, count)]
+    rows << __at_all(positions, count) while positions.__next_rising(size, 1)
+    rows
   end
 
   def __falling_factorial(total, count)

@@ -4,9 +4,9 @@ class Array
     return __sort_three if size == 3 && !block
 
     sorted = __copy
-    return sorted.__merge_sort { |a, b| Primitive.order(yield(a, b), a, b) > 0 } if block
+    return size > 8 ? sorted.__merge_sort(&block) : sorted.__merge_few(&block) if block
 
-    sorted.__sort_built_in ? sorted : sorted.__merge_sort { |a, b| Primitive.compare(a, b) > 0 }
+    sorted.__sort_built_in ? sorted : __sort { |a, b| String === a ? a.__send__(:<=>, b) : a <=> b }
   end
   alias __sort sort
 
@@ -34,7 +34,7 @@ class Array
     Primitive.compare(first, high) > 0 ? [low, high, first] : [low, first, high]
   end
 
-  # A stable sort that uses up this Array. The block says whether two elements are out of order, and may lie.
+  # A stable sort that uses up this Array. The block compares two elements as `<=>` does, and may lie.
   # Each round cuts the elements into `parts` runs of nearly equal length, and merges each from its two halves.
   def __merge_sort
     count = size
@@ -49,7 +49,13 @@ class Array
         right = middle = ((2 * part) + 1) * count >> (depth + 1)
         stop = (part += 1) * count >> depth
         while place < stop
-          if left == middle || (right < stop && yield(from[left], from[right]))
+          if left == middle || right == stop
+            order = stop - right
+          else
+            order = yield from[left], from[right]
+            order = Primitive.order(order, from[left], from[right]) unless Integer === order
+          end
+          if order > 0
             to[place] = from[right]
             right += 1
           else
@@ -64,17 +70,47 @@ class Array
     from
   end
 
+  # The comparisons of `__merge_sort`, with fewer steps between them: an element that is out of order moves over.
+  def __merge_few
+    count = size
+    depth = count > 1 ? (count - 1).bit_length : 0
+    while (depth -= 1) >= 0
+      part = stop = 0
+      while (left = stop) < count
+        right = ((2 * part) + 1) * count >> (depth + 1)
+        stop = (part += 1) * count >> depth
+        while left < right && right < stop
+          order = yield self[left], self[right]
+          if (Integer === order ? order : Primitive.order(order, self[left], self[right])) > 0
+            moved = self[place = right]
+            self[place] = self[place -= 1] while place > left
+            self[left] = moved
+            right += 1
+          end
+          left += 1
+        end
+      end
+    end
+    self
+  end
+
   def max(count = nil, &block)
     return __extremes(true, count, &block) unless count.nil?
 
-    best = size > 8 && !block && __built_in_extreme(true)
+    best = size > (String === self[0] ? 4 : 8) && !block && __built_in_extreme(true)
     return best if best
 
     best = self[0]
     index = 1
     while index < size
       element = self[index]
-      wins = block_given? ? Primitive.order(yield(element, best), element, best) > 0 : __above?(element, best)
+      wins =
+        if block then Primitive.order(yield(element, best), element, best) > 0
+        elsif Integer === element && Integer === best then element > best
+        elsif Float === best && Float === element && (order = best <=> element) then order < 0
+        else
+          Primitive.compare(best, element) < 0
+        end
       best = element if wins
       index += 1
     end
@@ -84,14 +120,20 @@ class Array
   def min(count = nil, &block)
     return __extremes(false, count, &block) unless count.nil?
 
-    best = size > 8 && !block && __built_in_extreme(false)
+    best = size > (String === self[0] ? 4 : 8) && !block && __built_in_extreme(false)
     return best if best
 
     best = self[0]
     index = 1
     while index < size
       element = self[index]
-      wins = block_given? ? Primitive.order(yield(element, best), element, best) < 0 : __below?(element, best)
+      wins =
+        if block then Primitive.order(yield(element, best), element, best) < 0
+        elsif Integer === element && Integer === best then element < best
+        elsif Float === best && Float === element && (order = best <=> element) then order > 0
+        else
+          Primitive.compare(best, element) > 0
+        end
       best = element if wins
       index += 1
     end
@@ -99,18 +141,6 @@ class Array
   end
 
   def minmax = block_given? ? super : [min, max]
-
-  def __above?(element, best)
-    return element > best if Integer === element && Integer === best
-
-    Primitive.compare(best, element) < 0
-  end
-
-  def __below?(element, best)
-    return element < best if Integer === element && Integer === best
-
-    Primitive.compare(best, element) > 0
-  end
 
   def __extremes(greatest, count, &block)
     count = Primitive.to_long(count)

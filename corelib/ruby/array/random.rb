@@ -21,7 +21,9 @@ class Array
     self
   end
 
-  def __draw(random, limit) = Primitive.random_below(Primitive.same?(random, Random) ? nil : random, limit)
+  def __draw(random, limit)
+    Primitive.same?(random, Random) ? Random.__below(limit) : Primitive.random_below(random, limit)
+  end
 
   def sample(count = (no_count = true), random: Random)
     return self[size < 2 ? 0 : __draw(random, size)] if no_count
@@ -30,31 +32,9 @@ class Array
     raise ArgumentError, "negative sample number" if count < 0
 
     total = size
-    draws = Array.new([count, total].min) { |taken| __draw(random, total - taken) }
-    (draws.size > 10 ? __by_swapping(draws) : __by_skipping(draws)).__map { |index| self[index] }
-  end
-
-  # Takes each draw as a rank among the positions not yet taken.
-  def __by_skipping(draws)
-    taken = []
-    draws.__map do |index|
-      rank = 0
-      rank += 1 while rank < taken.size && taken[rank] <= index + rank
-      taken.insert(rank, index + rank)
-      index + rank
-    end
-  end
-
-  # Takes each draw as one step of a shuffle of all positions, of which only the moved ones are kept. An Array keeps
-  # them faster than a Hash, unless they are few.
-  def __by_swapping(draws)
-    moved = draws.size * 16 > size ? Array.new(size) : {}
-    step = -1
-    draws.__map do |draw|
-      index = draw + (step += 1)
-      chosen = moved[index] || index
-      moved[index] = moved[step] || step
-      chosen
-    end
+    count = total if count > total
+    draws = []
+    draws << __draw(random, total - draws.size) while draws.size < count
+    __drawn(draws, total)
   end
 end

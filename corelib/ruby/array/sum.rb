@@ -1,7 +1,7 @@
 # Adding up an Array. Exact numbers add exactly, and once a Float joins them its rounding errors are made up for.
 class Array
   def sum(initial = 0, &block)
-    total = size > 8 && !block && (__integer_sum(initial) || __float_sum(initial))
+    total = size > 4 && !block && (Float === self[0] ? __float_sum(initial) : size > 8 && __integer_sum(initial))
     return total if total
 
     total = initial

@@ -36,7 +36,10 @@ class Encoding::Converter
 
   def self.__newline_flags(options)
     case (style = options[:newline])
-    when nil then __decorators.sum { |name, flag| name.end_with?("newline") && options[name.to_sym] ? flag : 0 }
+    when nil
+      (options[:crlf_newline] ? CRLF_NEWLINE_DECORATOR : 0) | (options[:cr_newline] ? CR_NEWLINE_DECORATOR : 0) |
+        (options[:lf_newline] ? LF_NEWLINE_DECORATOR : 0) |
+        (options[:universal_newline] ? UNIVERSAL_NEWLINE_DECORATOR : 0)
     when :universal, :crlf, :cr, :lf then __decorators["#{style}_newline"]
     else __unexpected(:newline, style)
     end

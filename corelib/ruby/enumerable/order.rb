@@ -13,7 +13,7 @@ module Enumerable
       nil
     end
     Primitive.sort_by_built_in_keys(elements, keys) ||
-      (0...keys.size).to_a.__merge_sort { |a, b| Primitive.compare(keys[a], keys[b]) > 0 }.map! { |i| elements[i] }
+      (0...keys.size).to_a.__merge_sort { |a, b| Primitive.compare(keys[a], keys[b]) }.map! { |i| elements[i] }
   end
 
   def min(count = nil, &block)
@@ -28,7 +28,10 @@ module Enumerable
     least = greatest = nil
     started = false
     __each_element do |element|
-      if started
+      if Integer === element && Integer === least && Integer === greatest && !block
+        least = element if element < least
+        greatest = element if element > greatest
+      elsif started
         least = element if __order(element, least, &block) < 0
         greatest = element if __order(element, greatest, &block) > 0
       else
@@ -79,7 +82,11 @@ module Enumerable
     best = nil
     started = false
     __each_element do |element|
-      best = element if !started || __order(element, best, &block) == side
+      if Integer === element && Integer === best && !block
+        best = element if (element <=> best) == side
+      elsif !started || __order(element, best, &block) == side
+        best = element
+      end
       started = true
     end
     best

@@ -49,16 +49,22 @@ module Enumerable
   end
 
   def tally(counts = (absent = true))
-    return __tally if absent && __is_plain_array?
+    return __is_plain_array? ? __tally : __tally_each if absent
 
-    counts = absent ? {} : Primitive.to_hash(counts)
-    Primitive.check_frozen(counts) unless absent
+    counts = Primitive.to_hash(counts)
+    Primitive.check_frozen(counts)
     __each_element do |element|
       count = counts.fetch(element, 0)
       raise TypeError, "wrong argument type #{Primitive.type_name(count)} (expected Integer)" unless Integer === count
 
       counts[element] = count + 1
     end
+    counts
+  end
+
+  def __tally_each
+    counts = {}
+    __each_element { |element| counts.__tally_one(element) }
     counts
   end
 

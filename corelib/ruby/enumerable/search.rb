@@ -33,7 +33,9 @@ module Enumerable
   end
 
   def include?(wanted)
-    __each_element { |element| return true if Primitive.equal(element, wanted) }
+    __each_element do |element|
+      return true if Integer === element ? element == wanted : Primitive.equal(element, wanted)
+    end
     false
   end
   alias member? include?

@@ -36,9 +36,18 @@ class Enumerator
     end
 
     def __extend_row(row, &block)
-      return yield row if row.size == __parts.size
+      missing = __parts.size - row.size
+      return yield row if missing == 0
 
-      @parts[row.size].each_entry { |element| __extend_row([*row, element], &block) }
+      part = @parts[row.size]
+      unless Array === part && part.__has_core?(:each) && part.__has_core?(:each_entry)
+        return part.each_entry { |element| __extend_row([*row, element], &block) }
+      end
+
+      index = -1
+      while (index += 1) < part.size
+        missing == 1 ? yield([*row, part[index]]) : __extend_row([*row, part[index]], &block)
+      end
     end
 
     def __parts = @parts || raise(ArgumentError, "uninitialized product")

@@ -16,7 +16,10 @@ class Primitive::Report
     return underline(RuntimeError.equal?(type) ? "unhandled exception" : name) if message.nil? || message.empty?
 
     name = nil if name.start_with?("#")
-    cut = message.b.index("\n") || message.bytesize
+    cut = message.b.index("\n")
+    return "#{message} (#{name})" if name && !cut && !@highlight
+
+    cut ||= message.bytesize
     first = message.byteslice(0, cut)
     rest = message.byteslice(cut, message.bytesize)
     rest = "" if name && rest == "\n"

@@ -28,7 +28,7 @@ class File
       [Primitive.path_dirname(path), Primitive.path_basename(path)]
     end
 
-    def join(*parts) = __join(parts)
+    def join(*parts) = Primitive.path_join(parts) || __join(parts)
 
     def __join(parts)
       path = nil
@@ -62,12 +62,13 @@ class File
       __rooted(path) { directory.nil? ? Dir.__pwd : absolute_path(directory) }
     end
 
-    def expand_path(path, directory = nil)
+    def expand_path(path, directory = nil) = Primitive.path_within(path, directory) || __expand_path(path, directory)
+
+    def __expand_path(path, directory = nil)
       path = Primitive.to_path(path)
       path = __expand_home(path) if path.getbyte(0) == 126
       __rooted(path) { directory.nil? ? Dir.__pwd : __expand_path(directory) }
     end
-    alias __expand_path expand_path
 
     def __rooted(path)
       return Primitive.path_normalize(path) if path.getbyte(0) == 47

@@ -12,7 +12,14 @@ class Integer
   def truncate(digits = 0) = self < 0 ? ceil(digits) : floor(digits)
 
   def round(digits = (whole = true), half: nil)
-    whole ? self : __round(Primitive.to_c_int(digits), Primitive.rounding_mode(half))
+    return self if whole
+    unless half.nil? && Integer === digits && digits < 0 && digits > -18
+      return __round(Primitive.to_c_int(digits), Primitive.rounding_mode(half))
+    end
+
+    unit = 10**-digits
+    rounded = (abs + (unit >> 1)) / unit * unit
+    self < 0 ? -rounded : rounded
   end
 
   def __round(digits, half)

@@ -52,6 +52,9 @@ class IO
   def __take(count) = Primitive.stream_take(@stream, count)
 
   def read(length = nil, buffer = nil)
+    is_buffered = @reading && Integer === length && length > 0 && length <= Primitive.stream_available(@stream)
+    return Primitive.stream_take(@stream, length) if is_buffered && buffer.nil?
+
     length = Primitive.to_length(length) unless length.nil?
     buffer = Primitive.to_buffer(buffer)
     __prepare_read
@@ -147,11 +150,13 @@ class IO
   end
 
   def getc
-    __prepare_read
-    return unless (byte = __peek(0))
+    __prepare_read unless @reading
+    return unless (byte = Primitive.stream_peek(@stream, 0) || __peek(0))
 
-    encoding = __source_encoding
+    encoding = @external || __source_encoding
     size = byte < 0x80 && encoding.ascii_compatible? ? 1 : __character_size(encoding)
+    return Primitive.stream_take(@stream, size).force_encoding(encoding) unless @internal || @newline == :universal
+
     size += 1 if byte == 13 && @newline == :universal && __peek(1) == 10
     __decode(__take(size))
   end

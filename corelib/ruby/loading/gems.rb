@@ -44,7 +44,8 @@ def Primitive.disable_did_you_mean = Object.__send__(:remove_const, :DidYouMean)
 
 # Whether this call loaded did_you_mean, which waits for the first error that it could add to.
 def Primitive.load_did_you_mean(error)
-  return false unless [NameError, KeyError, LoadError, NoMatchingPatternKeyError].any? { |kind| kind === error }
+  return false unless NameError === error || KeyError === error || LoadError === error ||
+                      NoMatchingPatternKeyError === error
   return false unless Object.autoload?(:DidYouMean) && Primitive::Features.find("did_you_mean.rb")
 
   Primitive.require_feature("did_you_mean") && DidYouMean::Correctable === error

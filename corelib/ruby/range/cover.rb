@@ -14,10 +14,10 @@ class Range
   def cover?(value) = Range === value ? __cover_range?(value) : __cover?(value)
 
   def include?(value)
+    return __include_string?(value) if String === @begin && String === @end
     return __cover?(value) if Numeric === @begin || Numeric === @end || __linear?(@begin) || __linear?(@end)
     return true if @begin.nil? && @end.nil? && (Numeric === value || Time === value)
     raise TypeError, "cannot determine inclusion in beginless/endless ranges" if @begin.nil? || @end.nil?
-    return __include_string?(value) if String === @begin && String === @end
 
     __each_element { |element| return true if Primitive.equal(element, value) }
     false
@@ -61,11 +61,12 @@ class Range
   def __linear?(bound) = !(String === bound) && (Time === bound || Primitive.responds?(bound, :to_int))
 
   def __include_string?(value)
-    value = Primitive.try_convert(value, String, :to_str)
+    value = Primitive.try_convert(value, String, :to_str) unless String === value
     return false unless value
 
     if @begin.bytesize == 1 && @end.bytesize == 1 && @begin.ascii_only? && @end.ascii_only?
-      return value.bytesize == 1 && __cover?(value)
+      byte = value.getbyte(0)
+      return value.bytesize == 1 && byte >= @begin.getbyte(0) && byte <= @end.getbyte(0) - (@exclude_end ? 1 : 0)
     end
 
     @begin.upto(@end, @exclude_end) { |string| return true if string == value }

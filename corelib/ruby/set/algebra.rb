@@ -31,7 +31,13 @@ class Set
   end
 
   def intersect?(other)
-    return other.intersect?(self) if Set === other && other.size > size
+    if Set === other
+      small = other.__table
+      large = @table
+      small, large = large, small if small.size > large.size
+      small.__each { |member, _present| return true if large.key?(member) }
+      return false
+    end
     raise ArgumentError, "value must be enumerable" unless Enumerable === other
 
     other.any? { |member| @table.key?(member) }
@@ -60,7 +66,12 @@ class Set
 
   def ^(other)
     result = dup
-    (Set === other ? other : Set.new.merge(other)).__each { |member| result.delete?(member) || result.add(member) }
+    other = Set.__allocate.__add_all(other) unless Set === other
+    if __has_core?(:add) && __has_core?(:delete?)
+      result.__table.__toggle_members(other.__table)
+    else
+      other.__each { |member| result.delete?(member) || result.add(member) }
+    end
     result
   end
 end

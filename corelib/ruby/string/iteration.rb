@@ -88,7 +88,7 @@ class String
   def upto(last, exclusive = false, &)
     return enum_for(:upto, last, exclusive) unless block_given?
 
-    last = Primitive.to_str(last)
+    last = Primitive.to_str(last) unless String === last
     unless (common = Encoding.compatible?(self, last))
       raise Encoding::CompatibilityError,
             "incompatible character encodings: #{encoding.__shown_name} and #{last.encoding.__shown_name}"
@@ -104,7 +104,10 @@ class String
   end
 
   # Whether this is a number as Integer#to_s writes one that is not negative.
-  def __decimal? = ascii_only? && !empty? && count("0-9") == bytesize && (bytesize == 1 || !start_with?("0"))
+  def __decimal?
+    first = getbyte(0)
+    first && first <= 57 && (first > 48 || bytesize == 1) && ascii_only? && count("0-9") == bytesize
+  end
 
   def __each_successor(last, exclusive)
     order = self <=> last
@@ -113,10 +116,12 @@ class String
     beyond = last.succ
     current = __copy
     until current == beyond
-      following = (Primitive.to_str(current.succ) if exclusive || current != last)
+      return yield current if !exclusive && current == last
+
+      following = current.succ
+      following = Primitive.to_str(following) unless String === following
       yield current
-      break if following.nil? || (exclusive && following == last)
-      break if following.bytesize > last.bytesize || following.empty?
+      break if following.bytesize > last.bytesize || following.empty? || (exclusive && following == last)
 
       current = following
     end

@@ -17,6 +17,10 @@ class String
       return scrubs ? text.scrub(options[:replace]) : text if source == destination && !decorates
       return text.force_encoding(destination) if text.ascii_only? && destination.ascii_compatible? && !decorates
       return text.__decorate(flags, options) if source == destination
+
+      is_plain = flags < converter::UNDEF_HEX_CHARREF && options[:replace].nil? && options[:fallback].nil?
+      converted = is_plain && __convert_plain(source, destination, flags >= converter::UNDEF_REPLACE)
+      return converted if converted
     end
     __transcode(source, destination, flags, options).force_encoding(destination)
   end

@@ -8,6 +8,9 @@ class Time
 
     def at(time, subsecond = (absent = true), unit = :microsecond, in: nil)
       zone = { in: }[:in]
+      if Integer === time && absent && nil.equal?(zone)
+        return __new_instance.__fill(time * 1_000_000_000, :local, nil, nil, false)
+      end
       return time.__moved_to(self, time.__nanos) if Time === time && absent && nil.equal?(zone)
 
       nanos = Time === time && absent ? time.__nanos : Primitive.nanoseconds(time)
@@ -31,7 +34,7 @@ class Time
 
     def __from_fields(fields, place)
       return __new_instance.__set_fields(*fields.first(6).reverse, nil, place, fields[8]) if fields.size == 10
-      unless fields.size.between?(1, 8)
+      if fields.empty? || fields.size > 8
         raise ArgumentError, "wrong number of arguments (given #{fields.size}, expected 1..8)"
       end
 
@@ -47,7 +50,7 @@ class Time
     raise TypeError, "already initialized Time" if @nanos
 
     zone ||= keyword
-    type = Primitive.class_of(self)
+    type = __class
     if now
       __set_now(type.__place(zone, :utc_to_local))
     elsif alone && String === year
@@ -76,6 +79,9 @@ class Time
   end
 
   def __set_fields(year, month, day, hour, min, sec, usec, place, dst)
+    clock = usec.nil? && Primitive.plain_clock_seconds(year, month, day, hour, min, sec)
+    return __set_clock(clock, 0, place, dst) if clock
+
     sec = sec.nil? ? 0 : Primitive.exact_field(sec)
     nanos = usec.nil? ? sec % 1 * 1_000_000_000 : Primitive.exact_field(usec) * 1000
     raise ArgumentError, "subsecx out of range" if nanos < 0 || nanos >= 1_000_000_000
@@ -106,6 +112,9 @@ end
 
 # The seconds since 1970 at which a clock in UTC shows these fields.
 def Primitive.clock_seconds(year, month, day, hour, min, sec)
+  plain = Primitive.plain_clock_seconds(year, month, day, hour, min, sec)
+  return plain if plain
+
   year = Primitive.whole_field(year)
   if !(Integer === month) && (name = Primitive.try_convert(month, String, :to_str))
     month = %w[jan feb mar apr may jun jul aug sep oct nov dec].index(name.downcase)&.succ || name

@@ -45,11 +45,13 @@ class Time
 
   # A new instance of `type` in the same zone.
   def __moved_to(type, nanos)
+    return type.__new_instance.__fill(nanos, :utc, 0, @zone, false) if @kind == :utc && Integer === nanos
+
     type.__new_instance.__set(nanos, @kind == :object ? @zone : (@kind == :fixed ? @offset : @kind))
   end
 
   def __set(nanos, place)
-    nanos = Primitive.simplest(nanos)
+    nanos = Primitive.simplest(nanos) unless Integer === nanos
     case place
     when :local then __fill(nanos, :local, nil, nil, false)
     when :utc then __fill(nanos, :utc, 0, :UTC.name, false)
@@ -83,17 +85,23 @@ class Time
   # Becomes the moment at which a clock in `place` shows `clock` seconds and `nanos`. If it does so twice, the earlier
   # one counts only with `dst`.
   def __set_clock(clock, nanos, place, dst = false)
-    offset =
-      case place
-      when :local then Primitive.local_offset_showing(clock, dst)
-      when :utc then 0
-      when Integer, Rational then place
-      else
-        utc = place.local_to_utc(Primitive.utc_time(clock))
-        offset = Primitive.check_utc_offset(clock - (Time === utc ? utc.__seconds : Primitive.seconds_shown(utc)))
-        return __fill(Primitive.simplest(((clock - offset) * 1_000_000_000) + nanos), :object, offset, place, false)
-      end
-    __set(((clock - offset) * 1_000_000_000) + nanos, place).__settled
+    kind = place
+    if :utc.equal?(place)
+      ahead = offset = 0
+      zone = :UTC.name
+    elsif :local.equal?(place)
+      ahead, offset, zone, is_summer = Primitive.local_zone_showing(clock, dst)
+    elsif Integer === place || Rational === place
+      kind = :fixed
+      ahead = offset = place
+    else
+      kind = :object
+      zone = place
+      utc = zone.local_to_utc(Primitive.utc_time(clock))
+      ahead = offset = Primitive.check_utc_offset(clock - (Time === utc ? utc.__seconds : Primitive.seconds_shown(utc)))
+    end
+    nanos += (clock - ahead) * 1_000_000_000
+    __fill(Integer === nanos ? nanos : Primitive.simplest(nanos), kind, offset, zone, is_summer || false)
   end
 
   # The place that a zone argument names. A zone object must have the method `conversion`.
@@ -101,7 +109,7 @@ class Time
     return :local if nil.equal?(zone)
     return zone if !(Integer === zone) && !(String === zone) && Primitive.responds?(zone, conversion)
 
-    text = Primitive.try_convert(zone, String, :to_str)
+    text = String === zone ? zone : Primitive.try_convert(zone, String, :to_str)
     return Primitive.check_utc_offset(Primitive.exact(zone)) unless text
 
     place = Primitive.parse_utc_offset(text)
@@ -126,12 +134,4 @@ def Primitive.seconds_shown(time)
   return Primitive.to_int(time.to_i) unless Primitive.responds?(time, :mday)
 
   Primitive.clock_seconds(time.year, time.mon, time.mday, time.hour, time.min, time.sec)
-end
-
-def Primitive.local_offset_showing(clock, dst)
-  earlier = Primitive.local_zone_at(clock - 86_400)[0]
-  later = Primitive.local_zone_at(clock + 86_400)[0]
-  return earlier if earlier == later || Primitive.local_zone_at(clock - later)[0] != later
-
-  !dst || Primitive.local_zone_at(clock - earlier)[0] != earlier ? later : earlier
 end

@@ -1,9 +1,11 @@
-//! Counting through the lists of positions that combinations, permutations and products pick.
+//! Counting through the lists of positions that combinations, permutations, products and samples pick.
 //!
 //! A list is an Array of small Integers. Each `__next_` primitive changes it to the following one in lexical order,
 //! and answers whether there was one.
 
 use crate::string::Offset;
+use rustc_hash::FxHashMap;
+use smallvec::SmallVec;
 use truby_runtime::convert::Exact;
 use truby_runtime::{Array, Value, primitive};
 
@@ -66,4 +68,46 @@ fn next_choice(this: Array, lists: Exact<Array>) -> bool {
             next.is_some()
         })
     })
+}
+
+/// For an Array of Arrays, adds to `result` every way to take one element from each.
+#[primitive("Array#__add_choices")]
+fn add_choices(this: Array, result: Exact<Array>) -> Array {
+    let positions: Array = this.iter().map(|_| Value::fixnum(0)).collect();
+    let mut has_more = this.iter().all(|list| list.cast::<Array>().is_some_and(|list| !list.is_empty()));
+    while has_more {
+        result.0.push(one_of_each(this, Exact(positions)));
+        has_more = next_choice(positions, Exact(this));
+    }
+    result.0
+}
+
+/// The elements that `draws` pick from the first `total`, as in CRuby. Each of a few draws is a rank among the
+/// positions not yet taken. Each of many is one step of a shuffle of all positions.
+#[primitive("Array#__drawn")]
+fn drawn(this: Array, draws: Exact<Array>, total: Offset) -> Array {
+    const FEW: usize = 10;
+    let (count, draws) = (draws.0.len(), draws.0.iter().map(number).enumerate());
+    let elements = Array::with_capacity(count);
+    if count <= FEW {
+        let mut taken = SmallVec::<[usize; FEW]>::new();
+        for (_, draw) in draws {
+            let rank = taken.iter().zip(draw..).take_while(|&(&position, next)| position <= next).count();
+            taken.insert(rank, draw + rank);
+            elements.push(this.get(draw + rank));
+        }
+    } else if count * 16 > total.0 {
+        let mut positions: Vec<usize> = (0..total.0).collect();
+        for (step, draw) in draws {
+            positions.swap(step, step + draw);
+            elements.push(this.get(positions[step]));
+        }
+    } else {
+        let mut moved = FxHashMap::default();
+        for (step, draw) in draws {
+            let displaced = moved.get(&step).copied().unwrap_or(step);
+            elements.push(this.get(moved.insert(step + draw, displaced).unwrap_or(step + draw)));
+        }
+    }
+    elements
 }

@@ -142,22 +142,29 @@ impl Side {
     }
 }
 
-/// Converts characters up to the first that is invalid or undefined, and gives how many bytes they took.
-fn convert_plain(input: &[u8], from: (Scheme, Codec), to: (Scheme, Codec), out: &mut Vec<u8>) -> usize {
+/// Converts characters up to the first that is invalid, or undefined with no `substitute` code for it, and gives how
+/// many bytes they took.
+fn convert_plain(
+    input: &[u8],
+    from: (Scheme, Codec),
+    to: (Scheme, Codec),
+    substitute: Option<u32>,
+    out: &mut Vec<u8>,
+) -> usize {
     let (mut offset, mut decoded, mut encoded) = (0, Memo::default(), Memo::default());
     let mut convert = |rest: &[u8]| {
         let (code, length) = from.0.decode(rest)?;
         let code = match from.1 {
-            Codec::Unicode(_) => code,
-            _ if code < 0x80 => code,
-            codec => decoded.get(code, || codec.decode(&rest[..length]))?.into(),
+            Codec::Unicode(_) => Some(code),
+            _ if code < 0x80 => Some(code),
+            codec => decoded.get(code, || codec.decode(&rest[..length])).map(u32::from),
         };
-        let code = match to.1 {
-            Codec::Unicode(_) => code,
-            _ if code < 0x80 => code,
-            codec => encoded.get(code, || Some(to.0.decode(&codec.encode(char::from_u32(code)?)?)?.0))?,
-        };
-        to.0.put(code, out).map(|()| length)
+        let code = code.and_then(|code| match to.1 {
+            Codec::Unicode(_) => Some(code),
+            _ if code < 0x80 => Some(code),
+            codec => encoded.get(code, || Some(to.0.decode(&codec.encode(char::from_u32(code)?)?)?.0)),
+        });
+        to.0.put(code.or(substitute)?, out).map(|()| length)
     };
     while let Some(length) = convert(&input[offset..]) {
         offset += length;
@@ -215,7 +222,7 @@ impl Transcoder {
             && self.decorators < UNIVERSAL_NEWLINE
             && room == usize::MAX
         {
-            *offset += convert_plain(input.get(*offset..).unwrap_or_default(), (a, b), (c, d), out);
+            *offset += convert_plain(input.get(*offset..).unwrap_or_default(), (a, b), (c, d), None, out);
         }
         while *offset < input.len() && out.len() <= room {
             self.open_quote(out);
@@ -231,6 +238,23 @@ impl Transcoder {
         }
         (sym!("done"), 0, 0)
     }
+}
+
+/// All of this String converted between two encodings that keep no state, or `nil` if something is in the way.
+/// With `replaces`, the usual replacement stands in for an undefined character.
+#[primitive("String#__convert_plain")]
+fn convert_string(this: Str, source: Value, destination: Value, replaces: bool) -> Result<Option<Str>> {
+    let side = |object| from_object(object).and_then(|encoding| Some((encoding, Side::of(Some(encoding))?)));
+    let (Some((_, Side::Plain(a, b))), Some((encoding, Side::Plain(c, d)))) = (side(source), side(destination)) else {
+        return Ok(None);
+    };
+    let substitute = replaces.then(|| u32::from(if c.is_unicode() { char::REPLACEMENT_CHARACTER } else { '?' }));
+    let mut out = Vec::with_capacity(this.len().min(256) * 2);
+    if convert_plain(this.bytes(), (a, b), (c, d), substitute, &mut out) < this.len() {
+        return Ok(None);
+    }
+    let converted = Str::try_with_capacity(out.len(), encoding)?;
+    converted.append(&out).map(|()| Some(converted))
 }
 
 /// `nil` if there is no conversion between the two, each of which is an Encoding or `nil`.

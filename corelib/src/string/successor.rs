@@ -126,13 +126,18 @@ fn successor(original: &[u8], encoding: Encoding) -> Vec<u8> {
 
 #[primitive("String#succ", "String#next", "String#__succ")]
 fn succ(this: Str) -> Result<Str> {
-    match this.bytes() {
-        [] => Ok(this.duplicate()),
-        [.., b'0'..=b'8' | b'a'..=b'y' | b'A'..=b'Y'] if this.is_ascii() => {
-            let next = Str::new(this.bytes(), this.encoding());
-            next.modify(|bytes| bytes[bytes.len() - 1] += 1).map(|()| next)
+    let bytes = this.bytes();
+    match bytes.iter().rposition(|byte| !matches!(byte, b'9' | b'z' | b'Z')) {
+        _ if bytes.is_empty() => Ok(this.duplicate()),
+        Some(place) if bytes[place].is_ascii_alphanumeric() && this.is_ascii() => {
+            let next = Str::new(bytes, this.encoding());
+            let count = |bytes: &mut [u8]| {
+                bytes[place] += 1;
+                bytes[place + 1..].iter_mut().for_each(|byte| *byte -= if *byte == b'9' { 9 } else { 25 });
+            };
+            next.modify(count).map(|()| next)
         }
-        bytes => Ok(Str::new(&successor(bytes, this.encoding()), this.encoding())),
+        _ => Ok(Str::new(&successor(bytes, this.encoding()), this.encoding())),
     }
 }
 

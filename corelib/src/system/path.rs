@@ -1,7 +1,8 @@
 //! Paths as text. Each result has the encoding of the argument.
 
+use smallvec::SmallVec;
 use truby_runtime::convert::Exact;
-use truby_runtime::{Str, primitive};
+use truby_runtime::{Array, Encoding, Str, Value, primitive};
 
 fn without_trailing_slashes(path: &[u8]) -> &[u8] {
     &path[..path.iter().rposition(|&byte| byte != b'/').map_or(0, |last| last + 1)]
@@ -44,6 +45,39 @@ fn extname(path: Exact<Str>) -> Str {
 #[primitive("Primitive.path_normalize")]
 fn normalize(path: Exact<Str>) -> Str {
     Str::new(&normalized(path.0.bytes()), path.0.encoding())
+}
+
+/// `value`, if it is a String in `encoding` that can be a path as it is.
+fn plain_path(value: Value, encoding: Encoding) -> Option<Str> {
+    let is_plain = |path: &Str| path.encoding() == encoding && !path.bytes().contains(&0);
+    value.cast().filter(is_plain).filter(|_| encoding.is_ascii_compatible())
+}
+
+/// `File.join`, if the parts are plain paths in one encoding.
+#[primitive("Primitive.path_join")]
+fn join(parts: Exact<Array>) -> Option<Str> {
+    let encoding = parts.0.get(0)?.cast::<Str>()?.encoding();
+    let mut path = SmallVec::<[u8; 128]>::new();
+    for (index, part) in parts.0.iter().enumerate() {
+        let part = plain_path(part, encoding)?;
+        if part.bytes().starts_with(b"/") {
+            path.truncate(without_trailing_slashes(&path).len());
+        } else if index > 0 && !path.ends_with(b"/") {
+            path.push(b'/');
+        }
+        path.extend_from_slice(part.bytes());
+    }
+    Some(Str::new(&path, encoding))
+}
+
+/// `File.expand_path`, if both are plain paths in one encoding, the first relative and the second absolute.
+#[primitive("Primitive.path_within")]
+fn within(path: Value, directory: Value) -> Option<Str> {
+    let encoding = path.cast::<Str>()?.encoding();
+    let path = plain_path(path, encoding).filter(|path| !matches!(path.bytes(), [b'/' | b'~', ..]))?;
+    let directory = plain_path(directory, encoding).filter(|path| path.bytes().starts_with(b"/"))?;
+    let separator: &[u8] = if directory.bytes().ends_with(b"/") { b"" } else { b"/" };
+    Some(Str::new(&normalized(&[directory.bytes(), separator, path.bytes()].concat()), encoding))
 }
 
 pub(super) fn normalized(bytes: &[u8]) -> Vec<u8> {

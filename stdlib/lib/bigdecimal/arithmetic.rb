@@ -26,12 +26,20 @@ class BigDecimal
   def __aligned(shift) = @digits * (10**(@shift - shift))
 
   def __sum(other)
+    return __special_sum(other) if @special || other.__special
+
+    gap = @shift - other.__shift
+    return BigDecimal.__make(@digits + other.__digits, @shift) if gap == 0
+    return BigDecimal.__make(@digits + (other.__digits * (10**-gap)), @shift) if gap < 0
+
+    BigDecimal.__make((@digits * (10**gap)) + other.__digits, @shift - gap)
+  end
+
+  def __special_sum(other)
     return other if zero? && !other.__special
     return self if other.zero? && !@special
-    return BigDecimal.__special(__stand_in + other.__stand_in) if @special || other.__special
 
-    shift = [@shift, other.__shift].min
-    BigDecimal.__make(__aligned(shift) + other.__aligned(shift), shift)
+    BigDecimal.__special(__stand_in + other.__stand_in)
   end
 
   # A term far below the digits that are kept only tips the rounding, so a larger one does as well.
@@ -73,9 +81,9 @@ class BigDecimal
   def +@ = self
   def -@ = @special ? BigDecimal.__special(-@special) : BigDecimal.__make(-@digits, @shift)
   def abs = sign < 0 ? -self : self
-  def +(other) = __with(other, :+) { |decimal| __sum(decimal).__within(0) }
+  def +(other) = BigDecimal === other ? __sum(other).__within(0) : __with(other, :+) { |decimal| __sum(decimal).__within(0) }
   def -(other) = __with(other, :-) { |decimal| __sum(-decimal).__within(0) }
-  def *(other) = __with(other, :*) { |decimal| __product(decimal).__within(0) }
+  def *(other) = BigDecimal === other ? __product(other).__within(0) : __with(other, :*) { |decimal| __product(decimal).__within(0) }
   def /(other) = __with(other, :/) { |decimal| __quotient(decimal, 0) }
   def add(other, digits) = __precisely(other, :+, digits) { |decimal, count| __rounded_sum(decimal, count) }
   def sub(other, digits) = __precisely(other, :-, digits) { |decimal, count| __rounded_sum(-decimal, count) }

@@ -15,6 +15,9 @@ class DateTime < Date
     end
 
     def __seconds(hour, minute, second)
+      plain = hour && minute && second && Primitive.plain_clock_seconds(1970, 1, 1, hour, minute, second)
+      return plain if plain
+
       hour += 24 if __numeric(hour, :hour) < 0
       minute += 60 if __numeric(minute, :minute) < 0
       second += 60 if __numeric(second, :second) < 0
@@ -29,7 +32,8 @@ class DateTime < Date
     # arguments. A day, an hour or a minute may have a fraction only if it is the last.
     def __construct(date, day, *rest)
       hour, minute, second, zone, start = __clock(*rest)
-      unless __whole?(day, rest.size < 1) && __whole?(hour, rest.size < 2) && __whole?(minute, rest.size < 3)
+      unless (Integer === day && Integer === hour && Integer === minute) ||
+             (__whole?(day, rest.size < 1) && __whole?(hour, rest.size < 2) && __whole?(minute, rest.size < 3))
         raise Date::Error, "invalid fraction"
       end
 
@@ -78,7 +82,7 @@ class DateTime < Date
 end
 
 class Time
-  def __julian_day = Primitive::Calendar.day_number(year, month, day, Date::GREGORIAN)
+  def __julian_day = (__clock / 86_400) + 2_440_588
   def to_time = self
   def to_date = Date.__at(__julian_day, 0, 0, Date::ITALY)
   def to_datetime = DateTime.__of(self, Date::ITALY)

@@ -82,10 +82,10 @@ class Date
       raise ArgumentError, "invalid format (not ASCII compatible)" unless format.encoding.ascii_compatible?
       return unless (parts = Primitive.strptime(text, format, Primitive::DateZone::PATTERN))
 
-      if (century = parts.delete(:century))
+      if (century = parts.__remove(:century, nil))
         %i[year cwyear].each { |key| parts[key] += century * 100 if parts[key] }
       end
-      half_day = parts.delete(:half_day)
+      half_day = parts.__remove(:half_day, nil)
       parts[:hour] = (parts[:hour] % 12) + half_day if half_day && parts[:hour]
       parts[:offset] = Primitive::DateZone.offset(parts[:zone]) if parts[:zone]
       parts
@@ -108,8 +108,10 @@ class Date
     alias rfc822 rfc2822
 
     def __from_parts(parts, start)
-      __valid(parts)
+      __valid(parts) unless parts
       start = __start(start)
+      return __new_instance.__set(__day_of(parts, start) || __valid(nil), 0, 0, start) if Date.equal?(self) && !parts[:seconds]
+
       offset = parts[:offset].to_i
       if parts[:seconds]
         jd, seconds = (parts[:seconds] + offset + (2_440_588 * 86_400)).divmod(86_400)

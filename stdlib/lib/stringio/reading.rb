@@ -3,11 +3,12 @@ class StringIO
   def __remaining
     raise IOError, "not opened for reading" unless @readable
 
-    [__text.bytesize - @cursor.position, 0].max
+    count = (@cursor.string&.bytesize || 0) - @cursor.position
+    count > 0 ? count : 0
   end
 
   def __take(count, encoding)
-    part = __text.byteslice(@cursor.position, count) || +""
+    part = @cursor.string&.byteslice(@cursor.position, count) || +""
     @cursor.position += count
     part.force_encoding(encoding || Encoding::BINARY)
   end
@@ -19,7 +20,11 @@ class StringIO
 
   def read(length = nil, buffer = nil)
     remaining = __remaining
-    buffer = Primitive.to_buffer(buffer)
+    if Integer === length && length > 0 && buffer.nil? && length.bit_length < 63
+      return remaining == 0 ? nil : __take(length < remaining ? length : remaining, nil)
+    end
+
+    buffer = Primitive.to_buffer(buffer) unless buffer.nil?
     return buffer ? buffer.replace(__take(remaining, __encoding)) : __take(remaining, __encoding) if length.nil?
 
     length = Primitive.to_length(length)
@@ -45,14 +50,19 @@ class StringIO
     Primitive.deliver(__text.byteslice(offset, length).b, Primitive.to_buffer(buffer))
   end
 
-  def getbyte = (__text.getbyte((@cursor.position += 1) - 1) if __remaining > 0)
+  def getbyte = (@cursor.string.getbyte((@cursor.position += 1) - 1) if __remaining > 0)
 
-  def getc = (__take(__character_size(@cursor.position), __encoding) if __remaining > 0)
+  def getc
+    return if __remaining == 0
 
-  def __character_size(position)
-    return 1 if __text.getbyte(position) < 128 && __encoding.ascii_compatible?
-
-    __text.byteslice(position, 8).force_encoding(__encoding)[0].bytesize
+    string = @cursor.string
+    position = @cursor.position
+    encoding = @cursor.encoding || string.encoding
+    is_ascii = string.getbyte(position) < 128 && encoding.ascii_compatible?
+    character = string.byteslice(position, is_ascii ? 1 : 8).force_encoding(encoding)
+    character = character[0] unless is_ascii
+    @cursor.position = position + character.bytesize
+    character
   end
 
   def readbyte = getbyte || __end_of_file
@@ -74,7 +84,10 @@ class StringIO
 
   def each_codepoint = block_given? ? each_char { |character| yield character.ord } : to_enum(:each_codepoint)
 
-  def gets(*arguments, chomp: false, **) = Primitive.set_last_line(__line(*Primitive.line_arguments(arguments), chomp))
+  def gets(*arguments, chomp: false, **)
+    separator, limit = Primitive.line_arguments(arguments)
+    Primitive.set_last_line(__line(separator, limit, chomp))
+  end
 
   def readline(...) = gets(...) || __end_of_file
 
@@ -107,15 +120,18 @@ class StringIO
 
     @cursor.lineno += 1
     start = @cursor.position
-    separator = separator.encode(__encoding) if !__encoding.ascii_compatible? && separator&.ascii_only?
-    found = paragraph ? __paragraph_end(start) : separator && Primitive.find_bytes(__text, separator, start)
+    encoding = __encoding
+    separator = separator.encode(encoding) if !encoding.ascii_compatible? && separator&.ascii_only?
+    found = paragraph ? __paragraph_end(start) : separator && Primitive.find_bytes(@cursor.string, separator, start)
     ending = found && (paragraph ? __newlines_at(found) : separator.bytesize)
     size = found ? found - start + ending : remaining
-    return __take(__whole_characters(limit), __encoding) if limit && limit < size
-    return __take(size, __encoding) unless chomp && found
+    return __take(__whole_characters(limit), encoding) if limit && limit < size
+    return __take(size, encoding) unless chomp && found
 
     ending += 1 if (paragraph || separator == "\n") && found > start && __text.getbyte(found - 1) == 13
-    __take(size - ending, __encoding).tap { @cursor.position += ending }
+    line = __take(size - ending, encoding)
+    @cursor.position += ending
+    line
   end
 
   # The bytes of a run of LF and CRLF.

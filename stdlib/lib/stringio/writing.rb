@@ -7,13 +7,30 @@ class StringIO
   end
 
   def write(*objects)
+    return __write(String === objects[0] ? objects[0] : Primitive.to_s(objects[0])) if objects.size == 1
+
     __target if objects.empty?
     total = 0
-    objects.each { |object| total += __write(Primitive.to_s(object)) }
+    index = -1
+    total += __write(Primitive.to_s(objects[index])) while (index += 1) < objects.size
     total
   end
 
+  # Most writes add to the end, and need no conversion.
   def __write(text)
+    string = @writable && !__frozen? && @cursor.string
+    return __write_anywhere(text) unless string && @cursor.position == string.bytesize && !string.__frozen?
+
+    encoding = string.encoding
+    is_alike = text.encoding == encoding || (text.ascii_only? && encoding.ascii_compatible?)
+    return __write_anywhere(text) unless is_alike && (@cursor.encoding || encoding) == encoding
+
+    size = text.bytesize
+    @cursor.position = (string << text).bytesize
+    size
+  end
+
+  def __write_anywhere(text)
     return 0 if !(string = __target) || text.empty?
 
     text = __converted(text) unless text.encoding == __encoding

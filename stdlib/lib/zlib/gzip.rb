@@ -109,7 +109,12 @@ module Zlib
 
     def __end = __emit("", FINISH) { [@crc, @stream.total_in].pack("VV") }
 
-    def write(*objects) = objects.sum { |object| __emit(Primitive.to_s(object), @sync ? SYNC_FLUSH : NO_FLUSH) }
+    def write(*objects)
+      total = 0
+      total += __emit(Primitive.to_s(objects.shift), @sync ? SYNC_FLUSH : NO_FLUSH) until objects.empty?
+      total
+    end
+
     def <<(object) = write(object) && self
     def print(*objects) = Primitive.write_fields(self, objects)
     def puts(*objects) = Primitive.write_lines(self, objects)

@@ -12,6 +12,8 @@ module Zlib
     def initialize = raise(TypeError, "allocator undefined for #{self.class}")
 
     def __check(status)
+      return status if status == 0
+
       type, message = Primitive::ZLIB_ERRORS[status]
       type ? raise(type, (@stream && Primitive.zlib_message(@stream)) || message) : status
     end
