@@ -257,6 +257,9 @@ impl Machine for Evaluator {
 
     fn as_float(&mut self, value: Val) -> Option<ValueId> {
         self.expect_class(value, FLOAT_KEY, "Float")?;
+        if let Val::Tagged(id) = value {
+            self.learn_class(id, FLOAT_KEY);
+        }
         Some(self.known_float(value).expect("the guard has shown a float"))
     }
 
