@@ -39,7 +39,7 @@ impl Likeness {
 
     #[inline]
     fn known_at(self, a: Value, b: Value, depth: usize) -> Option<bool> {
-        if a == b || a.as_fixnum().and(b.as_fixnum()).is_some() {
+        if a == b || a.as_fixnum().and(b.as_fixnum()).is_some() && has_core_method(a, self.name()) {
             return Some(a == b);
         }
         self.known_of_distinct(a, b, depth)
@@ -48,10 +48,10 @@ impl Likeness {
     /// How many of the leading `values` are known to differ from `wanted`.
     #[inline]
     pub fn known_misses(self, values: impl Iterator<Item = Value>, wanted: Value) -> usize {
-        if wanted.as_fixnum().is_some() {
-            return values.take_while(|&value| value != wanted && value.as_fixnum().is_some()).count();
-        } else if !has_core_method(wanted, self.name()) {
+        if !has_core_method(wanted, self.name()) {
             return 0;
+        } else if wanted.as_fixnum().is_some() {
+            return values.take_while(|&value| value != wanted && value.as_fixnum().is_some()).count();
         }
         let mut plain_class = None;
         let misses = |&value: &Value| {
@@ -91,8 +91,8 @@ impl Likeness {
 #[inline]
 pub fn known_order(a: Value, b: Value) -> Option<Ordering> {
     match a.as_fixnum().zip(b.as_fixnum()) {
+        _ if a.kind() != b.kind() || !has_core_method(a, sym!("<=>")) => None,
         Some((a, b)) => Some(a.cmp(&b)),
-        None if a.kind() != b.kind() || !has_core_method(a, sym!("<=>")) => None,
         None => match a.cast::<Str>().zip(b.cast::<Str>()) {
             Some((a, b)) => Some(a.bytes().cmp(b.bytes())).filter(|order| order.is_ne() || a.same_text(b)),
             None => a.as_float()?.partial_cmp(&b.as_float()?),

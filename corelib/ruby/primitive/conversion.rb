@@ -28,15 +28,14 @@ end
 
 def Primitive.class_of(value) = value.__class
 
-# A subclass of String may have operators of its own, which a plain call from the core would pass over.
+# A plain call from the core would pass over operators that the program has redefined.
 def Primitive.equal(left, right)
-  Primitive.same?(left, right) || (String === left ? left.__send__(:==, right) : left == right) ? true : false
+  Primitive.same?(left, right) || left.__send__(:==, right) ? true : false
 end
 
 def Primitive.compare(left, right)
-  return left <=> right if Integer === left && Integer === right
-
-  Primitive.order(String === left ? left.__send__(:<=>, right) : left <=> right, left, right)
+  order = left.__send__(:<=>, right)
+  Integer === order ? order <=> 0 : Primitive.order_of_result(order, left, right)
 end
 
 def Primitive.order(result, left, right)

@@ -267,7 +267,8 @@ fn starts_stack(node: &CallNode) -> bool {
         && node.receiver().is_some_and(|receiver| matches!(receiver.location().as_slice(), b"Thread" | b"Fiber"))
 }
 
-/// For the core, which tests as CRuby's C does: `!`, `nil?` and `Primitive.same?` are not calls.
+/// For the core, which tests as CRuby's C does: `!`, `nil?` and `Primitive.same?` are not calls, and
+/// `__send__(:name)` is a call of that name as a program would make it.
 fn without_dispatch(expr: Expr) -> Expr {
     let Op::Call(mut call) = expr.op else { return expr };
     let is_primitive = matches!(call.receiver.op, Op::Literal(value) if value == builtin::PRIMITIVE.get().value());
@@ -276,6 +277,17 @@ fn without_dispatch(expr: Expr) -> Expr {
         (Callee::Method(name), 0) if name == sym!("nil?") => identical(call.receiver, nil()),
         (Callee::Method(name), 2) if is_primitive && name == sym!("same?") && call.site.splat.is_none() => {
             identical(call.arguments.remove(0), call.arguments.remove(0))
+        }
+        (Callee::Method(name) | Callee::Function(name), 1..)
+            if name == sym!("__send__")
+                && call.site.splat.is_none()
+                && call.arguments.len() > call.site.keywords.len() + usize::from(call.site.double_splat)
+                && let Op::Literal(sent) = call.arguments[0].op
+                && let Some(sent) = sent.cast() =>
+        {
+            call.arguments.remove(0);
+            (call.site.callee, call.site.pristine) = (Callee::Function(sent), false);
+            Op::Call(call).into()
         }
         _ => Op::Call(call).into(),
     }
