@@ -87,7 +87,12 @@ impl Translator<'_> {
     pub(super) fn method(&mut self, node: &DefNode) -> (Scope, Option<&'static Code>) {
         let scope = self.new_home(CodeKind::Method, self.method_name(node.name()));
         let body = self.inside(scope, lines(&node.location()), |this| {
-            this.parameters(node.parameters(), &node.locals()).finish(this.optional(node.body()))
+            let steps = this.parameters(node.parameters(), &node.locals());
+            // The body of an endless method is no statement of its own, so tracing does not report its line.
+            if let Some(body) = node.body().filter(|_| node.equal_loc().is_some()) {
+                this.statement_line = Some(body.location().start_line());
+            }
+            steps.finish(this.optional(node.body()))
         });
         let (code, scope) = (self.finish(scope, body), self.scopes.close(scope));
         if let Some(code) = code.filter(|_| !self.is_core()) {
