@@ -310,11 +310,27 @@ fn check_settles_with(change: &str, mode: &str, calls: u32) {
 fn redefining_a_hot_method_stops_recompiling() {
     check_settles("Target.class_eval(\"def value(x) = x + #{round}\")");
     check_settles("Target.define_method(:value) { |x| x + round }");
+    check_settles("Target.remove_method(:value); Target.class_eval(\"def value(x) = x + #{round}\")");
+    check_settles("Target.class_eval(\"define_method(:value) { |x| x + #{round} }\")");
 }
 
 #[test]
 fn ever_new_classes_stop_recompiling() {
     check_settles("object = Class.new { define_method(:value) { |x| x + round } }.new");
+    check_settles("object = Class.new { class_eval(\"def value(x) = x + #{round}\") }.new");
+}
+
+#[test]
+fn tracing_only_class_bodies_leaves_the_compiler_on() {
+    let program = "
+        def hot = Truby.compiled?
+        def reopen(object) = (class << object; end)
+        3000.times { hot; reopen(self) }
+        events = Hash.new(0)
+        TracePoint.new(:class, :end) { events[it.event] += 1 }.enable
+        3000.times { hot; reopen(self) }
+        p hot, events";
+    assert_eq!(truby(&["--jit=sync", "-e", program]).stdout, "true\n{class: 3000, end: 3000}\n");
 }
 
 #[test]

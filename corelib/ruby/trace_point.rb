@@ -87,6 +87,8 @@ class TracePoint
     self
   end
 
+  def __events = @events.empty? ? __every_event : @events
+
   def __notify(event)
     return unless @enabled && (@events.empty? || @events.include?(event.name))
     return if (@thread && !@thread.equal?(Thread.current)) || (@target_line && event.name == :line && @target_line != event.line)
@@ -97,11 +99,13 @@ class TracePoint
 
   private
 
+  def __every_event = %i[line class end call return c_call c_return b_call b_return raise rescue script_compiled]
+
   def __expand(event)
     case event
     when :a_call then %i[call b_call c_call]
     when :a_return then %i[return b_return c_return]
-    when :line, :class, :end, :call, :return, :c_call, :c_return, :b_call, :b_return, :raise, :rescue, :script_compiled then [event]
+    when *__every_event then [event]
     when :thread_begin, :thread_end, :fiber_switch
       raise NotImplementedError, "truby does not report the event #{event}"
     else raise ArgumentError, "unknown event: #{event}"
@@ -127,7 +131,7 @@ class TracePoint
     @target = @target_line = nil unless enabled
     Primitive::TRACE_POINTS.delete(self)
     Primitive::TRACE_POINTS.unshift(self) if enabled
-    Primitive.set_tracing(!Primitive::TRACE_POINTS.empty?)
+    Primitive.set_tracing(Primitive::TRACE_POINTS.flat_map { |point| point.__events }.uniq)
     was_enabled
   end
 

@@ -2,11 +2,11 @@
 
 use crate::language::binding::Binding;
 use truby_runtime::convert::Exact;
-use truby_runtime::{Code, Cx, Env, Gc, Method, Proc, Result, Value, builtin, env, primitive, sym, trace};
+use truby_runtime::{Array, Code, Cx, Env, Gc, Method, Proc, Result, Value, builtin, env, primitive, sym, trace};
 
 #[primitive("Primitive.set_tracing")]
-fn set_tracing(_: Cx, enabled: bool) {
-    trace::set_enabled(enabled);
+fn set_tracing(_: Cx, events: Exact<Array>) {
+    trace::want(events.0.iter().filter_map(Value::cast).collect());
 }
 
 #[primitive("Primitive.report_rescue")]
@@ -39,6 +39,6 @@ fn runs_inside(Exact(env): Exact<Env>, target: Gc<Code>) -> bool {
 
 /// The first and last lines of the code, and whether it is a block.
 #[primitive("Primitive.extent_of")]
-fn extent_of(code: Gc<Code>) -> truby_runtime::Array {
+fn extent_of(code: Gc<Code>) -> Array {
     [Value::from(code.line), code.end_line.into(), code.parent.get().is_some().into()].into_iter().collect()
 }

@@ -135,10 +135,6 @@ pub struct Code {
     pub host: Option<&'static Code>,
     pub host_line: Cell<i32>,
     pub(crate) use_as_method: Renewable,
-    /// How many more bodies of this method have lost their machine code before it paid off than after: up to the one that
-    /// this replaced, and up to this one.
-    pub wasted_before: Cell<u8>,
-    pub wasted: Cell<u8>,
     /// Holds until the code is collected.
     pub alive: Renewable,
     pub node_count: Cell<u32>,
@@ -206,8 +202,6 @@ impl Code {
             host,
             host_line: Cell::new(0),
             use_as_method: Renewable::default(),
-            wasted_before: Cell::new(0),
-            wasted: Cell::new(0),
             alive: Renewable::default(),
             node_count: Cell::new(0),
             nodes_with_blocks: Cell::new(0),

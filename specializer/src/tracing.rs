@@ -9,7 +9,7 @@ use truby_ast_nodes::semantics::{self, Values, call};
 use truby_ast_nodes::{Callee, Kind, Machine, Tree, unit};
 use truby_runtime::code::CodeKind;
 use truby_runtime::frame::Frame;
-use truby_runtime::{Code, Cx, Result, Symbol, Value, sym, unwind, vm};
+use truby_runtime::{Code, Cx, Result, Symbol, Value, sym, trace, unwind, vm};
 
 fn reports(node: Tree) -> bool {
     node.starts_line.get() || matches!(node.kind, Kind::Call(_))
@@ -27,7 +27,7 @@ pub fn relink() {
 
 /// Whether `node` of the running frame needs the action [`traced`].
 pub(crate) fn applies(frame: &Frame, node: Tree) -> bool {
-    vm().is_tracing.get() && reports(node) && is_reported(frame.env().code())
+    vm().is_tracing.get() && reports(node) && is_reported(frame.env().code()) && trace::watches_every_frame()
 }
 
 fn is_reported(code: &Code) -> bool {

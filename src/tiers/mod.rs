@@ -5,6 +5,7 @@ mod policy;
 mod queue;
 mod report;
 mod support;
+mod versions;
 
 use crate::options::{JitMode, JitOptions, TraceFormat};
 use backend::Backend;
@@ -113,7 +114,7 @@ impl Jit {
 
     fn observe(&'static self, root: Root) {
         let is_being_inlined = || self.inlining.borrow().iter().any(|&(_, tier)| std::ptr::eq(tier, root.tier()));
-        if vm().is_tracing.get() || policy::is_premature(root, is_being_inlined, self.options()) {
+        if policy::is_traced(root) || policy::is_premature(root, is_being_inlined, self.options()) {
             policy::postpone(root, self.options());
         } else if policy::is_hot(root, self.options()) {
             self.compile(root);

@@ -1,11 +1,12 @@
 //! When to compile, and when to compile again.
 
+use super::versions;
 use crate::options::{JitMode, JitOptions};
 use std::time::Duration;
 use truby_corelib::language::source::LatestLoad;
 use truby_runtime::backtrace::Subject;
-use truby_runtime::code::Tier;
-use truby_runtime::{Code, frame, vm};
+use truby_runtime::code::{CodeKind, Tier};
+use truby_runtime::{Code, frame, trace, vm};
 use truby_specializer::heat::Root;
 
 /// Calls, or iterations, before code is compiled.
@@ -22,14 +23,14 @@ const BUSY_SHARE: u32 = 25;
 const HOSTED_DELAY: u32 = 8;
 /// A root is compiled again this often before each further time waits twice as long as the last.
 const FREE_RECOMPILATIONS: u32 = 4;
+/// The same for new versions of one piece of code, up to a wait that costs several times what compiling does.
+const FREE_VERSIONS: u32 = 8;
+const MOST_DOUBLINGS_FOR_VERSIONS: u32 = 7;
+const SHORTEST_PAYOFF: Duration = Duration::from_millis(20);
 
 /// How long code must live to have paid off, given how long generating it took.
 pub fn payoff(generation: Duration) -> Duration {
-    (generation * 4).max(Duration::from_millis(20))
-}
-
-fn backed_off(wait: u32, failures: u32) -> u32 {
-    wait.saturating_mul(1 << failures.saturating_sub(FREE_RECOMPILATIONS).min(31))
+    (generation * 4).max(SHORTEST_PAYOFF)
 }
 
 fn threshold(options: &JitOptions) -> u32 {
@@ -41,8 +42,12 @@ pub fn is_hot(root: Root, options: &JitOptions) -> bool {
     let (tier, threshold) = (root.tier(), threshold(options));
     if tier.due.get() == 0 {
         // A loop goes before the block that it yields to, which it will inline.
-        let wait = if let Root::Loop(..) = root { threshold.div_ceil(4) * 3 } else { threshold };
-        tier.due.set(backed_off(wait, root.code().outermost().wasted_before.get().into()));
+        tier.due.set(if let Root::Loop(..) = root { threshold.div_ceil(4) * 3 } else { threshold });
+        return false;
+    }
+    let doublings = versions::in_a_row(root).saturating_sub(FREE_VERSIONS).min(MOST_DOUBLINGS_FOR_VERSIONS);
+    if doublings > 0 && tier.heat.get() < threshold.saturating_mul(1 << doublings) {
+        tier.due.set(threshold.saturating_mul(1 << doublings));
         return false;
     }
     let patience = threshold.saturating_mul(HOSTED_DELAY);
@@ -86,6 +91,11 @@ pub fn is_premature(root: Root, is_being_inlined: impl FnOnce() -> bool, options
         && (latest_load.is_some_and(|time| time.elapsed() < LOADING) || is_being_inlined())
 }
 
+/// Whether `root` has events to report, which compiled code cannot.
+pub fn is_traced(root: Root) -> bool {
+    trace::watches_every_frame() || vm().is_tracing.get() && root.code().kind == CodeKind::Module
+}
+
 pub fn postpone(root: Root, options: &JitOptions) {
     root.tier().due.set(root.tier().heat.get().saturating_add(threshold(options)));
 }
@@ -97,6 +107,9 @@ pub fn may_compile(root: Root, options: &JitOptions) -> bool {
 
 /// Moves the turns of the code in and around a root that is being compiled.
 pub fn compiling(root: Root, inlined: &[&'static Tier], options: &JitOptions) {
+    if root.tier().compilations.get() == 0 && options.mode() != JitMode::Eager {
+        versions::count(root, if options.mode() == JitMode::On { SHORTEST_PAYOFF } else { Duration::MAX });
+    }
     if options.mode() == JitMode::On {
         let delay = threshold(options).saturating_mul(INLINED_DELAY);
         inlined.iter().for_each(|tier| tier.due.update(|due| due.max(tier.heat.get().saturating_add(delay))));
@@ -115,10 +128,9 @@ pub fn rewarm(root: Root, has_paid_off: bool, options: &JitOptions) {
     // The modes that compile in the foreground are for repeatable runs, so they ignore the clock.
     let is_free = has_paid_off && options.mode() == JitMode::On;
     tier.compilations.update(|count| if is_free { count.max(1) } else { count + 1 });
+    let doublings = tier.compilations.get().saturating_sub(FREE_RECOMPILATIONS).min(31);
     tier.heat.set(0);
-    tier.due.set(backed_off(threshold(options).div_ceil(4), tier.compilations.get()));
-    let method = root.code().outermost();
-    method.wasted.set(method.wasted_before.get().saturating_add_signed(if is_free { -1 } else { 1 }));
+    tier.due.set(threshold(options).div_ceil(4).saturating_mul(1 << doublings));
 }
 
 /// How many exits cost about as much as compiling this many bytes again.

@@ -192,12 +192,7 @@ impl Class {
 
     pub fn add_method(self, method: Method) {
         let replaced = self.methods.write(self).insert(method.name, method);
-        if let Some(old) = replaced.filter(|old| !old.has_body_of(method)) {
-            old.retire();
-            if let (Body::Ruby(old), Body::Ruby(new)) = (old.body, method.body) {
-                [&new.wasted_before, &new.wasted].into_iter().for_each(|count| count.set(old.wasted.get()));
-            }
-        }
+        replaced.filter(|old| !old.has_body_of(method)).into_iter().for_each(Method::retire);
         lookup::method_changed(self, method.name, if replaced.is_some() { "redefined" } else { "defined" });
     }
 
