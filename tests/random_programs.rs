@@ -22,6 +22,8 @@ const INTERPRETER: &str = "--jit=off";
 /// The last has the default mode's policy: code stays after a few exits, and hosts are compiled before their parts.
 const COMPILING: [&str; 3] = ["--jit=eager", "--stress=deopt", "--jit=sync --jit-threshold=4"];
 const DEFAULT_SEEDS: &str = "0..300";
+/// Later programs that have shown a fault, which every run includes.
+const TELLING_SEEDS: [u64; 1] = [41_834];
 const PROGRAMS_PER_PROCESS: u64 = 20;
 const LIMITS: Limits = Limits { time: Duration::from_secs(300), memory: Some(2 << 30) };
 
@@ -29,13 +31,14 @@ fn main() -> Result<ExitCode> {
     let seeds = env::var("TRUBY_RANDOM_SEEDS").unwrap_or_else(|_| DEFAULT_SEEDS.into());
     let bounds = seeds.split_once("..").and_then(|(first, end)| first.parse().ok().zip(end.parse().ok()));
     let (first, end): (u64, u64) = bounds.context("TRUBY_RANDOM_SEEDS must look like 0..1000")?;
-    let trial = |start: u64, mode: &'static str| {
-        let seeds = start..end.min(start + PROGRAMS_PER_PROCESS);
+    let trial = |seeds: Range<u64>, mode: &'static str| {
         let name = format!("seeds {seeds:?} {mode}");
         Trial::test(name, move || check(seeds, mode).map_err(|error| format!("{error:#}").into()))
     };
     let starts = (first..end).step_by(PROGRAMS_PER_PROCESS as usize);
-    let trials = starts.flat_map(|start| COMPILING.map(|mode| trial(start, mode)));
+    let batches = starts.map(|start| start..end.min(start + PROGRAMS_PER_PROCESS));
+    let batches = batches.chain(TELLING_SEEDS.map(|seed| seed..seed + 1));
+    let trials = batches.flat_map(|seeds| COMPILING.map(|mode| trial(seeds.clone(), mode)));
     Ok(libtest_mimic::run(&Arguments::from_args(), trials.collect()).exit_code())
 }
 
