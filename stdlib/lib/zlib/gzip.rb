@@ -91,9 +91,11 @@ module Zlib
     def __header
       @started = true
       flags = (@orig_name ? 8 : 0) | (@comment ? 16 : 0)
-      effort = { BEST_SPEED => 4, BEST_COMPRESSION => 2 }.fetch(@level, 0)
-      texts = [@orig_name, @comment].compact
-      [0x1f, 0x8b, 8, flags, @mtime ||= Time.now.to_i, effort, @os_code, *texts].pack("C4VC2#{"Z*" * texts.size}")
+      effort = BEST_SPEED.equal?(@level) ? 4 : (BEST_COMPRESSION.equal?(@level) ? 2 : 0)
+      header = [0x1f, 0x8b, 8, flags, @mtime ||= Time.now.to_i, effort, @os_code].pack("C4VC2")
+      header << @orig_name << 0 if @orig_name
+      header << @comment << 0 if @comment
+      header
     end
 
     # Writes once and last, so that the stream stays whole if the IO raises.

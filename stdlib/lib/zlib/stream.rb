@@ -144,6 +144,11 @@ module Zlib
     end
 
     def deflate(data, flush = NO_FLUSH, &)
+      if String === data && Integer === flush && !@finished && !block_given?
+        __run(data, flush)
+        return __drain
+      end
+
       __feed(data, __setting(flush, NO_FLUSH), &)
       __take(&)
     end
