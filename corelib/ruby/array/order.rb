@@ -6,7 +6,7 @@ class Array
     sorted = __copy
     return size > 8 ? sorted.__merge_sort(&block) : sorted.__merge_few(&block) if block
 
-    sorted.__sort_built_in ? sorted : __sort { |a, b| String === a ? a.__send__(:<=>, b) : a <=> b }
+    sorted.__sort_built_in ? sorted : __sort { |a, b| a.__send__(:<=>, b) }
   end
   alias __sort sort
 
@@ -101,13 +101,14 @@ class Array
     return best if best
 
     best = self[0]
+    plain = 0.__has_core?(:<=>)
     index = 1
     while index < size
       element = self[index]
       wins =
         if block then Primitive.order(yield(element, best), element, best) > 0
-        elsif Integer === element && Integer === best then element > best
-        elsif Float === best && Float === element && (order = best <=> element) then order < 0
+        elsif plain && Integer === element && Integer === best then element > best
+        elsif Float === best && Float === element && (order = best.__send__(:<=>, element)) then order < 0
         else
           Primitive.compare(best, element) < 0
         end
@@ -124,13 +125,14 @@ class Array
     return best if best
 
     best = self[0]
+    plain = 0.__has_core?(:<=>)
     index = 1
     while index < size
       element = self[index]
       wins =
         if block then Primitive.order(yield(element, best), element, best) < 0
-        elsif Integer === element && Integer === best then element < best
-        elsif Float === best && Float === element && (order = best <=> element) then order > 0
+        elsif plain && Integer === element && Integer === best then element < best
+        elsif Float === best && Float === element && (order = best.__send__(:<=>, element)) then order > 0
         else
           Primitive.compare(best, element) > 0
         end

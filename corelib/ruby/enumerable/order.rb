@@ -27,8 +27,9 @@ module Enumerable
   def minmax(&block)
     least = greatest = nil
     started = false
+    plain = !block && 0.__has_core?(:<=>)
     __each_element do |element|
-      if Integer === element && Integer === least && Integer === greatest && !block
+      if plain && Integer === element && Integer === least && Integer === greatest
         least = element if element < least
         greatest = element if element > greatest
       elsif started
@@ -81,8 +82,9 @@ module Enumerable
   def __extreme(side, &block)
     best = nil
     started = false
+    plain = !block && 0.__has_core?(:<=>)
     __each_element do |element|
-      if Integer === element && Integer === best && !block
+      if plain && Integer === element && Integer === best
         best = element if (element <=> best) == side
       elsif !started || __order(element, best, &block) == side
         best = element
