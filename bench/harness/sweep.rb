@@ -58,6 +58,7 @@ module Sweep
 
     def report(label)
       subject = yield
+      GC.start(full_mark: false)
       cold = time(subject, COLD_BATCHES)
       first = checksum(subject)
       hot = hot_time(subject, cold)
