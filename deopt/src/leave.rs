@@ -56,6 +56,11 @@ pub extern "C" fn exit(registers: &SavedRegisters) -> usize {
             if let Some((profile, _)) = speculation.profile.filter(|(profile, compiled)| profile.get() == *compiled) {
                 profile.update(|seen| seen | truby_specializer::EXITED);
             }
+            // A method that hands its block on to an iterator of the core would be compiled again for each new block.
+            let innermost = activation.site().1.frame.code;
+            if speculation.reason == Reason::Block && innermost.source.is_core {
+                innermost.outermost().has_too_many_blocks.set(true);
+            }
             tracer.failed(&activation, speculation, || speculation.subject.map(|subject| reader.value(subject)));
             is_failure = true;
         }

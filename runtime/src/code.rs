@@ -143,7 +143,7 @@ pub struct Code {
     pub sets_special_variables: Cell<bool>,
     /// A callee has asked for the environment of a compiled run, so compiled code allocates it.
     pub is_reflected_on: Cell<bool>,
-    /// The method has met more blocks than it can cache, and has run one of the rest over and over.
+    /// The method is an iterator that has met more blocks than its caches or its machine code allow for.
     pub has_too_many_blocks: Cell<bool>,
     pub outline: &'static Outline,
     /// The code that a block or an `eval` is inside.
