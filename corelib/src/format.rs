@@ -88,7 +88,7 @@ impl Formatter<'_> {
         let end = field.precision.and_then(|most| text.offset_of(most)).unwrap_or(text.len());
         let spaces = if field.width > 0 { field.width.saturating_sub(text.chars_in(0..end)) } else { 0 };
         pad(&mut self.out, b' ', if field.flags.left { 0 } else { spaces })?;
-        self.out.try_reserve(end).map_err(|_| truby_runtime::error::no_memory())?;
+        crate::output::reserve(&mut self.out, end)?;
         self.out.extend_from_slice(&text.bytes()[..end]);
         pad(&mut self.out, b' ', if field.flags.left { spaces } else { 0 })
     }

@@ -27,6 +27,7 @@ pub mod name;
 pub mod numeric;
 pub mod object;
 pub mod object_space;
+mod output;
 mod pack;
 pub mod proc;
 mod random;

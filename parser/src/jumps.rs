@@ -29,7 +29,7 @@ pub fn restartable(again: Label, done: Label, body: Expr) -> Expr {
     catch(done, repeat(literal(true), catch(again, jump(done, body))))
 }
 
-fn jumps_to(expr: &Expr, label: Label) -> bool {
+pub fn jumps_to(expr: &Expr, label: Label) -> bool {
     expr.contains(&|op| matches!(op, Op::Jump(target, _) if *target == label))
 }
 

@@ -19,7 +19,7 @@ class PackFuzzer < Fuzzer
 
   def encoded = one_in(2) ? bytes(40) : [bytes(70)].pack(pick(%w[u m m0 M]))
 
-  def vast?(template) = template.b.match?(/\d{8}/)
+  def vast?(template) = template.b.match?(/\d{6}/)
 end
 
 PackFuzzer.run

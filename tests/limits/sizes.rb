@@ -55,6 +55,8 @@ raises("a replacement that multiplies", NoMemoryError) { ("x" * 100_000).gsub("x
 raises("a join that multiplies", NoMemoryError) { (["x" * 100_000] * 100_000).join }
 raises("a format that multiplies", NoMemoryError) { format("%1$s" * 1000, "x" * 10_000_000) }
 raises("a pack that multiplies", NoMemoryError) { (["x" * 10_000_000] * 1000).pack("a*" * 1000) }
+raises("a pack that goes on after a long run", NoMemoryError) { [1].pack("x1100000000C") }
+raises("a format that goes on after a long run", NoMemoryError) { format("%1100000000d.", 1) }
 
 gives("a full heap", [NoMemoryError, 1000]) do
   kept = []

@@ -11,11 +11,11 @@ require_relative "../support/sources"
 $VERBOSE = nil
 def run(text) = TOPLEVEL_BINDING.eval(text)
 
-# Runs the block as far down the stack as it can start.
-def at_the_edge(&)
-  at_the_edge(&)
+# Runs the block a few hundred frames from the end of the stack.
+def at_the_edge(spare = [300], &)
+  at_the_edge(spare, &)
 rescue SystemStackError
-  yield
+  (spare[0] -= 1) == 0 ? yield : raise
 end
 
 # About the deepest lambda of this source that is accepted.

@@ -1,8 +1,8 @@
 //! The room that a directive gives its value.
 
 use super::template::Flags;
+use crate::output::reserve;
 use truby_runtime::Result;
-use truby_runtime::error::no_memory;
 
 #[derive(Clone, Copy)]
 pub struct Field {
@@ -19,7 +19,7 @@ pub fn pad(out: &mut Vec<u8>, filler: u8, count: usize) -> Result<()> {
 pub fn insert(out: &mut Vec<u8>, position: usize, filler: u8, count: usize) -> Result<()> {
     if count > 0 {
         let end = out.len();
-        out.try_reserve(count).map_err(|_| no_memory())?;
+        reserve(out, count)?;
         out.resize(end + count, filler);
         out.copy_within(position..end, position + count);
         out[position..position + count].fill(filler);

@@ -2,8 +2,8 @@
 
 use super::template::{self, Action, Count, Width};
 use super::transfer;
-use truby_runtime::error::{argument_error, no_memory, type_error};
-use truby_runtime::value::string::MAX_LENGTH;
+use crate::output::reserve;
+use truby_runtime::error::{argument_error, type_error};
 use truby_runtime::{
     Array, BigInt, Cx, Encoding, Integer, Keywords, Result, Str, Value, builtin, primitive, raise, sym,
 };
@@ -61,13 +61,8 @@ impl Writer {
         (0..count.or(self.items.len().saturating_sub(self.next))).try_for_each(|_| write(self))
     }
 
-    fn reserve(&mut self, count: usize) -> Result<()> {
-        let fits = self.out.len().saturating_add(count) <= MAX_LENGTH && self.out.try_reserve(count).is_ok();
-        if fits { Ok(()) } else { Err(no_memory()) }
-    }
-
     fn pad(&mut self, count: usize, padding: u8) -> Result<()> {
-        self.reserve(count)?;
+        reserve(&mut self.out, count)?;
         self.out.resize(self.out.len() + count, padding);
         Ok(())
     }
@@ -83,7 +78,7 @@ impl Writer {
             Action::Text { padding, is_terminated } => {
                 let text = self.converted::<Option<Str>>()?.map_or(&[][..], Str::bytes);
                 let length = count.or(text.len() + usize::from(is_terminated));
-                self.reserve(length)?;
+                reserve(&mut self.out, length)?;
                 self.out.extend_from_slice(&text[..length.min(text.len())]);
                 self.pad(length.saturating_sub(text.len()), padding)?;
             }

@@ -61,8 +61,10 @@ impl Translator<'_> {
     ) -> Expr {
         let (again, handled) = (self.label(), self.label());
         self.scope().retries.push(again);
+        let mut retries = false;
         let protected = rescue(body, |exception| {
             let handling = handle(exception, first_that_holds(clauses(self, exception), raise_again(exception)));
+            retries = jumps::jumps_to(&handling, again);
             if otherwise.is_some() { jump(handled, handling) } else { handling }
         });
         self.scope().retries.pop();
@@ -70,7 +72,7 @@ impl Translator<'_> {
             Some(otherwise) => jumps::catch(handled, sequence(vec![protected, otherwise])),
             None => protected,
         };
-        jumps::restartable(again, self.label(), whole)
+        if retries { jumps::restartable(again, self.label(), whole) } else { whole }
     }
 }
 

@@ -1,0 +1,16 @@
+//! Room in the buffer that a template is expanded into, for a size that the program named.
+
+use truby_runtime::Result;
+use truby_runtime::error::no_memory;
+use truby_runtime::value::string::MAX_LENGTH;
+
+/// A long run gets this much more, since the small writes after it would double the buffer and could not raise.
+const SLACK: usize = 1 << 20;
+
+/// Makes room for `count` more bytes, unless no String could hold them or the system has none.
+#[inline]
+pub fn reserve(out: &mut Vec<u8>, count: usize) -> Result<()> {
+    let fits = out.len().saturating_add(count) <= MAX_LENGTH
+        && out.try_reserve(if count > SLACK { count + SLACK } else { count }).is_ok();
+    if fits { Ok(()) } else { Err(no_memory()) }
+}
