@@ -38,7 +38,7 @@ JOBS = {
   "a Hash as a queue" => [50_000, ->(size) { size.times.to_h { [it, 0] }.then { |table| size.times { table[-it - 1] = table.shift } } }],
   "gsub and scan" => [50_000, ->(size) { ("é a" * size).gsub(/a/) { "b" }.scan(/\w/) }],
   "format and pack" => [50_000, ->(size) { [format("%d" * size, *1..size), [*1..size].pack("Nw" * (size / 2))] }],
-  "fibers" => [50, ->(size) { Array.new(size) { Fiber.new { Fiber.yield }.tap(&:resume) } }]
+  "fibers" => [20, ->(size) { Array.new(size) { Fiber.new { Fiber.yield }.tap(&:resume) } }]
 }.freeze
 
 JOBS.each do |name, (size, job)|
