@@ -160,7 +160,13 @@ class Trial
 end
 
 trap(:USR1) { nil }
-Methods.by_module.each do |listed, targets|
-  chosen = targets.select { PATTERN.match?("#{listed}##{it.name}") }
-  Trial.new(listed, chosen).run unless chosen.empty?
+# No String in the pool leads out of the working folder, so a method that is listed by mistake can write only here.
+scratch = File.expand_path("truby-odd-arguments-#{Process.pid}", ENV.fetch("TMPDIR", "/tmp"))
+Dir.mkdir(scratch, 0o700)
+Dir.chdir(scratch) do
+  Methods.by_module.each do |listed, targets|
+    chosen = targets.select { PATTERN.match?("#{listed}##{it.name}") }
+    Trial.new(listed, chosen).run unless chosen.empty?
+  end
 end
+Dir.empty?(scratch) ? Dir.rmdir(scratch) : Isolation.report("a listed method left files in #{scratch}")

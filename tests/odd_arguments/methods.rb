@@ -25,7 +25,7 @@ module Methods
      Encoding::InvalidByteSequenceError, Encoding::UndefinedConversionError].to_h { [it, []] }
   ).freeze
 
-  # Only these methods. Those of IO and File act on an open scratch file, or on the text of a path alone.
+  # Only these instance methods. Those of IO act on an open scratch file, and those of Pathname on its text alone.
   ONLY = {
     Kernel => %i[
       Array Complex Float Hash Integer Pathname Rational String __callee__ __dir__ __method__ binding block_given? caller
@@ -42,24 +42,29 @@ module Methods
       puts read read_nonblock readbyte readchar readline readlines readpartial rewind seek set_encoding
       set_encoding_by_bom sync= sysread sysseek syswrite timeout= ungetbyte ungetc write write_nonblock
     ],
-    File => %i[absolute_path? basename dirname extname fnmatch join path split],
     Pathname => %i[
       initialize + <=> == absolute? ascend basename cleanpath descend dirname each_filename extname fnmatch hash inspect
       join parent relative_path_from root? split sub sub_ext to_s
     ],
     Thread => %i[
       [] []= alive? backtrace backtrace_locations fetch inspect key? keys name name= status thread_variable?
-      thread_variable_get thread_variable_set thread_variables each_caller_location pending_interrupt?
+      thread_variable_get thread_variable_set thread_variables pending_interrupt?
     ]
   }.freeze
 
+  # Only these singleton methods. They are apart since `IO.write`, unlike `IO#write`, takes a path.
+  ONLY_SINGLETON = {
+    File => %i[absolute_path? basename dirname extname fnmatch join path split],
+    Thread => %i[each_caller_location pending_interrupt?]
+  }.freeze
+
   # For each listed module, its instance and singleton methods, unbound.
-  def self.by_module = (ALL_BUT.keys + ONLY.keys).to_h { [it, of(it)] }
+  def self.by_module = [ALL_BUT, ONLY, ONLY_SINGLETON].flat_map(&:keys).to_h { [it, of(it)] }
 
   def self.of(listed)
-    (listed == Kernel ? [listed] : [listed, listed.singleton_class]).flat_map do |owner|
+    { listed => ONLY, listed.singleton_class => ONLY_SINGLETON }.flat_map do |owner, allowed|
       names = owner.instance_methods(false) + owner.private_instance_methods(false)
-      names = ONLY.key?(listed) ? names & ONLY[listed] : names - ALL_BUT[listed]
+      names = ALL_BUT.key?(listed) ? names - ALL_BUT[listed] : names & allowed.fetch(listed, [])
       names.sort.map { owner.instance_method(it) }
     end
   end
