@@ -125,7 +125,8 @@ fn what_is_missing_is_named() {
         "require 'net/http'; Net::HTTP.get(URI(\"https://127.0.0.1:#{TCPServer.new('127.0.0.1', 0).addr[1]}\"))";
     for (program, message) in [
         (https, "OpenSSL::SSL::SSLContext is missing: truby does not have TLS"),
-        ("require 'openssl/ssl'; OpenSSL::PKey", "OpenSSL::PKey is missing: truby does not have TLS"),
+        ("require 'openssl/ssl'; OpenSSL::PKey::RSA", "OpenSSL::PKey::RSA is missing: truby does not have TLS"),
+        ("require 'openssl/x509'; OpenSSL::X509::Certificate.new", "OpenSSL::X509::Certificate is missing"),
         ("require 'ripper'", "ripper.so is a C extension, and truby does not have it"),
         ("require 'prism'", "ffi (it is a C extension, and truby does not have it)"),
     ] {

@@ -69,7 +69,7 @@ module Primitive::Features
 
       library = feature.delete_suffix(".so")
       own_source("#{feature}.rb") || built_in("#{library}.rb") || in_standard_library("#{feature}.rb") ||
-        search("#{library}.so") || in_standard_library("#{library}.so")
+        built_in_encoding(library) || search("#{library}.so") || in_standard_library("#{library}.so")
     end
 
     def search(name) = explicit?(name) ? loadable(File.expand_path(name)) : in_folders(directories, name)
@@ -79,8 +79,11 @@ module Primitive::Features
     private
 
     def in_folders(folders, name)
-      folder = Primitive.folder_with(folders, name)
-      File.absolute_path(name, folder) if folder
+      folder = Primitive.folder_with(folders, name) or return
+      return File.absolute_path(name, folder) if Encoding.compatible?(name, folder)
+
+      encoding = name.encoding == Encoding::BINARY ? folder.encoding : name.encoding
+      File.absolute_path(name.b, folder.b).force_encoding(encoding)
     end
 
     def extension?(feature) = feature.end_with?(".rb", ".so")
@@ -88,6 +91,17 @@ module Primitive::Features
     def explicit?(name) = name.start_with?("/", "./", "../", "~")
 
     def built_in(name) = ("#{BUILT_IN}#{name}" if Primitive.library_source(name))
+
+    # CRuby's encodings and converters are extensions. Here they are part of the core, so there is nothing to run.
+    def built_in_encoding(library)
+      return unless library.start_with?("enc/")
+
+      encodings = Encoding.list.map { |encoding| encoding.name.downcase.tr("-", "_") }
+      converters = %w[big5 cesu_8 chinese ebcdic emoji emoji_iso2022_kddi emoji_sjis_docomo emoji_sjis_kddi
+                      emoji_sjis_softbank escape gb18030 gbk iso2022 japanese japanese_euc japanese_sjis korean
+                      single_byte transdb utf8_mac utf_16_32].map { |name| "trans/#{name}" }
+      "#{BUILT_IN}#{library}.so" if ["encdb", *encodings, *converters].include?(library.delete_prefix("enc/"))
+    end
 
     def own_source(name)
       path = search(name)
@@ -120,24 +134,31 @@ module Primitive::Features
 
     # The load path, absolute and without links. It is worked out again only when something that it depends on changes.
     def directories
-      entries, base, known = @expansion
-      return known if entries && Primitive.same_texts?($LOAD_PATH, entries) && (!base || base == Dir.__pwd)
+      entries, texts, base, known = @expansion
+      return known if entries && Primitive.same_texts?($LOAD_PATH, texts) &&
+                      Primitive.starts_identically?($LOAD_PATH, entries) && (!base || base == Dir.__pwd)
 
-      entries = $LOAD_PATH.map { |entry| Primitive.to_path(entry).dup }
-      base = entries.all? { |entry| entry.start_with?("/") } ? nil : Dir.__pwd
-      known = entries.map { |entry| real_directory(entry) }
-      @expansion = [entries, base, known] unless entries.any? { |entry| entry.start_with?("~") }
+      entries = $LOAD_PATH.dup
+      texts = entries.map { |entry| Primitive.to_path(entry).dup }
+      base = texts.all? { |text| text.start_with?("/") } ? nil : Dir.__pwd
+      kept = {}.compare_by_identity
+      known = Array.new(entries.size) { |index| real_directory(entries[index], texts[index], kept) }
+      @real_directories = kept
+      @expansion = ([entries, texts, base, known] unless texts.any? { |text| text.start_with?("~") })
       known
     end
 
-    def real_directory(entry)
-      @real_directories.fetch(entry) do
-        expanded = File.expand_path(entry)
-        next expanded unless FileTest.directory?(expanded)
+    # A link is followed once for as long as that very entry stays in the load path.
+    def real_directory(entry, text, kept)
+      earlier = @real_directories[entry]
+      return (kept[entry] = earlier)[1] if earlier && earlier[0] == text
 
-        real = File.realpath(expanded)
-        entry.start_with?("/") ? @real_directories[entry] = real : real
-      end
+      expanded = File.expand_path(text)
+      return expanded unless FileTest.directory?(expanded)
+
+      real = File.realpath(expanded)
+      kept[entry] = [text, real] if text.start_with?("/")
+      real
     end
 
     def listed?(candidates, name)
@@ -145,9 +166,9 @@ module Primitive::Features
 
       candidates.any? do |entry|
         next true if entry == name
-        next false unless entry.end_with?("/#{name}")
+        next false unless entry.b.end_with?("/#{name}".b)
 
-        directory = entry.delete_suffix(name)
+        directory = entry.byteslice(0, entry.bytesize - name.bytesize)
         directory == BUILT_IN || installed_folders.include?(directory.chop!) || directories.include?(directory)
       end
     end
@@ -174,10 +195,11 @@ module Primitive::Features
     def load_once(path)
       real = path.start_with?(BUILT_IN) ? path : File.realpath(path)
       return false if recorded?(path) || recorded?(@by_real_path[real] || real)
-      raise LoadError, "#{path} is a C extension, and truby does not have it" if path.end_with?(".so")
 
       if path.start_with?(BUILT_IN)
-        Primitive.eval_core(Object, Primitive.library_source(path.delete_prefix(BUILT_IN)))
+        Primitive.eval_core(Object, Primitive.library_source(path.delete_prefix(BUILT_IN))) if path.end_with?(".rb")
+      elsif path.end_with?(".so")
+        raise LoadError, "#{path} is a C extension, and truby does not have it"
       else
         Primitive.run_file(path, real, nil)
       end

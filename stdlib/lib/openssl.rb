@@ -10,27 +10,6 @@ module OpenSSL
 
   def self.fips_mode = false
 
-  module Primitive::MissingOpenSSL
-    def const_missing(constant)
-      return super unless equal?(SSL) || %i[ASN1 BN Config OCSP PKCS12 PKCS7 PKey X509].include?(constant)
-
-      raise NotImplementedError, "#{name}::#{constant} is missing: truby does not have TLS, public keys or certificates"
-    end
-  end
-  extend Primitive::MissingOpenSSL
-
-  # The errors exist, because programs rescue them around plain connections too.
-  module SSL
-    extend Primitive::MissingOpenSSL
-
-    class SSLError < OpenSSLError; end
-    class SSLErrorWaitReadable < SSLError; include IO::WaitReadable; end
-    class SSLErrorWaitWritable < SSLError; include IO::WaitWritable; end
-
-    VERIFY_NONE = 0
-    VERIFY_PEER = 1
-  end
-
   def self.fixed_length_secure_compare(first, second)
     first = Primitive.to_str(first)
     second = Primitive.to_str(second)
@@ -162,4 +141,5 @@ module OpenSSL
   end
 end
 
-require "openssl/cipher"
+require "openssl/aes"
+require "openssl/missing"

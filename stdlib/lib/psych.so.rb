@@ -1,11 +1,10 @@
-# The parser and emitter under Psych, whose Ruby comes from the installed CRuby.
-require "psych/syntax_error"
+# The parser and emitter under Psych, whose Ruby comes from the installed CRuby. They also work without it.
+require Primitive::Features.find("psych/syntax_error.rb") ? "psych/syntax_error" : "psych/standalone_error"
+require "psych/standalone"
 
 module Psych
   # The release whose output the emitter follows.
   def self.libyaml_version = [0, 2, 5]
-
-  class Handler; end
 
   class Parser
     ANY = 0
