@@ -14,6 +14,15 @@ type Result<T = ()> = std::result::Result<T, &'static str>;
 /// What POSIX counts as punctuation, in Unicode.
 const PUNCTUATION: &str = r"\p{P}$+<=>^`|~";
 
+/// The properties that tell the cases of a letter apart, and so mean more where case is ignored.
+const CASE_PROPERTIES: &str = "lower lowercase ll lowercaseletter upper uppercase lu uppercaseletter lt titlecaseletter \
+    cwl changeswhenlowercased cwu changeswhenuppercased cwt changeswhentitlecased cwcf changeswhencasefolded";
+
+fn is_case_property(name: &[u8]) -> bool {
+    let letters = || name.iter().filter(|byte| !b" _-".contains(byte)).map(u8::to_ascii_lowercase);
+    CASE_PROPERTIES.split(' ').any(|known| known.bytes().eq(letters()))
+}
+
 #[derive(Default)]
 pub struct Translation {
     pub text: Vec<u8>,
@@ -289,8 +298,14 @@ impl<'a> Translator<'a> {
             b'p' | b'P' if self.rest.get(1) == Some(&b'{') => {
                 self.has_property = true;
                 let (property, closing) = (self.take_while(usize::MAX, |&byte| byte != b'}'), self.take(1));
+                let (is_inverted, name) =
+                    property[2..].strip_prefix(b"^").map_or((false, &property[2..]), |name| (true, name));
                 if target == Encoding::UTF_8 && property[1..].eq_ignore_ascii_case(b"{XPosixPunct") {
                     self.emit(format!("[{}{PUNCTUATION}]", if letter == b'P' { "^" } else { "" }));
+                } else if outside && self.mode.ignore_case && !closing.is_empty() && is_case_property(name) {
+                    // Oniguruma folds a property only inside a class.
+                    self.emit(if is_inverted == (letter == b'P') { "[" } else { "[^" });
+                    self.emit([br"\p{", name, b"}]"].concat());
                 } else {
                     self.emit([b"\\", property, closing].concat());
                 }
