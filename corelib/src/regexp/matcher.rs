@@ -91,6 +91,12 @@ impl Matcher {
         self.native.get()?.as_ref()
     }
 
+    /// A `StringScanner` can start a search inside a character. Only Oniguruma knows what that means.
+    #[inline(always)]
+    fn starts_inside_character(&self, subject: &[u8], query: Query) -> bool {
+        self.encoding == Encoding::UTF_8 && matches!(subject.get(query.offset), Some(0x80..0xc0))
+    }
+
     /// Whether it is plain that no match starts with `byte`.
     #[inline(always)]
     pub fn rules_out(&self, byte: u8) -> bool {
@@ -101,6 +107,9 @@ impl Matcher {
     #[inline(always)]
     pub fn search_natively(&self, subject: &[u8], query: Query, retries: u64, groups: &mut Groups) -> Outcome {
         let Some(native) = self.native().filter(|_| query.way != Direction::Backward) else { return Outcome::Unsure };
+        if self.starts_inside_character(subject, query) {
+            return Outcome::Unsure;
+        }
         // A pattern that has needed its automaton once is soon handed to it again.
         let has_way_out = self.automaton.get().and_then(Option::as_ref).is_some_and(|automaton| automaton.is_exact);
         let steps =
@@ -136,6 +145,7 @@ impl Matcher {
     #[cold]
     pub fn settle(&self, subject: &[u8], query: Query) -> Option<Option<Groups>> {
         match query.way {
+            _ if self.starts_inside_character(subject, query) => None,
             Direction::Backward => self.automaton()?.search(subject, 0, false, 1).filter(Option::is_none),
             way => self.automaton()?.search(subject, query.offset, way == Direction::Here, self.program.groups),
         }
