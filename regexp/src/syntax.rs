@@ -74,7 +74,7 @@ fn ranges(all: impl IntoIterator<Item = (char, char)>) -> ClassUnicode {
 
 impl Set {
     fn of(all: impl IntoIterator<Item = (char, char)>) -> Set {
-        Set { members: ranges(all), is_whole: true }
+        Set { members: ranges(all), is_whole: true, is_folded: false }
     }
 
     fn negated_if(mut self, is_negated: bool) -> Set {
@@ -232,7 +232,7 @@ impl<'a> Builder<'a> {
 
     fn named_set(&self, name: &str, is_negated: bool) -> Option<Set> {
         let members = ranges(named_ranges(&name.to_ascii_lowercase())?.iter().copied());
-        Some(Set { members, is_whole: !self.context.is_unicode }.negated_if(is_negated))
+        Some(Set { members, is_whole: !self.context.is_unicode, is_folded: false }.negated_if(is_negated))
     }
 
     /// The characters that a class or one of its members matches.
@@ -272,6 +272,7 @@ impl<'a> Builder<'a> {
                 return None;
             }
             set.is_whole = !['f', 'k', 's'].into_iter().any(has);
+            set.is_folded = true;
         }
         Some(set)
     }

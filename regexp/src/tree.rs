@@ -33,6 +33,8 @@ pub struct Set {
     pub members: ClassUnicode,
     /// If not, the members are right only for ASCII.
     pub is_whole: bool,
+    /// Whether all that they may be wrong about is what folds into ASCII.
+    pub is_folded: bool,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
