@@ -9,7 +9,7 @@ rescue LoadError => e
 end
 
 %w[bn buffering digest hmac marshal pkcs5 pkey ssl version x509].each { require "openssl/#{_1}" }
-p OpenSSL::Digest::SHA256.hexdigest("a")
+p OpenSSL::Digest.const_get(:SHA256).hexdigest("a")
 begin
   begin
     raise IOError, "passing through"

@@ -15,7 +15,7 @@ begin
 
   File.write("#{root}/é/ü.rb", "puts 'not ASCII'")
   $LOAD_PATH.unshift("#{root}/é".b)
-  p require("ü"), require("ü")
+  2.times { p require("ü") }
 ensure
   File.unlink(*Dir.glob("#{root}/*/*.rb"))
   [*folders, root].each { Dir.rmdir(_1) }
