@@ -81,12 +81,17 @@ fn within(path: Value, directory: Value) -> Option<Str> {
 }
 
 pub(super) fn normalized(bytes: &[u8]) -> Vec<u8> {
-    let (root, rest) = bytes.split_at(bytes.iter().take_while(|&&byte| byte == b'/').count());
+    let (mut root, rest) = bytes.split_at(bytes.iter().take_while(|&&byte| byte == b'/').count());
     let mut components = Vec::new();
     for component in rest.split(|&byte| byte == b'/') {
         match component {
             b"" | b"." => {}
-            b".." => drop(components.pop()),
+            b".." => {
+                // Climbing back to a root of several slashes leaves one.
+                if components.pop().is_some() && components.is_empty() {
+                    root = &root[..root.len().min(1)];
+                }
+            }
             name => components.push(name),
         }
     }
