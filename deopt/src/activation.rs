@@ -7,9 +7,8 @@ use std::ops::ControlFlow;
 use std::rc::Rc;
 use truby_ir::abi::Site;
 use truby_runtime::backtrace::{Location, Subject};
-use truby_runtime::gc::Tracer;
 use truby_runtime::hooks::{CompiledVisitor, InlinedFrame};
-use truby_runtime::{Env, Value, frame, stack};
+use truby_runtime::{Array, Env, Value, frame, stack};
 
 /// A frame whose return address has been replaced.
 pub(crate) struct Diverted {
@@ -19,9 +18,9 @@ pub(crate) struct Diverted {
 }
 
 impl Diverted {
-    pub fn trace(&self, tracer: &mut Tracer) {
-        tracer.mark(self.activation.code.description.root.code());
-        tracer.mark(self.rebuilt.as_ref().map(|rebuilt| rebuilt.holder));
+    /// What keeps its rebuilt objects alive.
+    pub fn holder(&self) -> Option<Array> {
+        self.rebuilt.as_ref().map(|rebuilt| rebuilt.holder)
     }
 }
 

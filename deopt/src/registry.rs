@@ -77,7 +77,7 @@ pub struct Registry {
     young: RefCell<Vec<Value>>,
     pub(crate) places: Places,
     /// By frame base.
-    pub(crate) diverted: RefCell<FxHashMap<usize, Diverted>>,
+    pub(crate) diverted: RefCell<BTreeMap<usize, Diverted>>,
 }
 
 pub fn registry() -> &'static Registry {
@@ -97,11 +97,22 @@ impl Roots for Registry {
         if tracer.is_full() && self.backend.get().is_some() {
             activation::for_each(|activation| tracer.mark(activation.code.description.root.code()));
         }
-        self.diverted.borrow().values().for_each(|frame| frame.trace(tracer));
+        for frame in self.diverted.borrow().values() {
+            tracer.mark(frame.activation.code.description.root.code());
+            tracer.mark(frame.holder().filter(|_| !tracer.is_full()));
+        }
+    }
+
+    /// The variables of a diverted frame may refer to its own fiber, and must not keep that alive.
+    fn trace_frames(&self, stack: Range<usize>, tracer: &mut Tracer) {
+        self.diverted.borrow().range(stack).for_each(|(_, frame)| tracer.mark(frame.holder()));
     }
 
     fn sweep(&self, tracer: &Tracer) {
         if tracer.is_full() {
+            for frame in self.diverted.borrow_mut().values_mut() {
+                frame.rebuilt.take_if(|rebuilt| !tracer.is_alive(rebuilt.holder.into()));
+            }
             let is_dead = |id: &u32| !tracer.is_alive(self.known.borrow()[id].0.root.code().into());
             self.discard(&self.ids().into_iter().filter(is_dead).collect::<Vec<_>>());
         }

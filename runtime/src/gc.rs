@@ -11,6 +11,8 @@ use truby_heap::Heap;
 pub trait Roots {
     /// Marks what must stay alive. In a minor collection, only values stored since the last one matter.
     fn trace(&self, _tracer: &mut Tracer) {}
+    /// Marks what belongs to the frames in `stack`, which a full collection has found to be alive.
+    fn trace_frames(&self, _stack: Range<usize>, _tracer: &mut Tracer) {}
     /// Called once marking is over, to forget values that are not [`Tracer::is_alive`].
     fn sweep(&self, _tracer: &Tracer) {}
 }
@@ -193,6 +195,9 @@ impl Tracer {
         // A stale word on a stopped stack may point at a cell that has been used again since, with no barrier due.
         if self.is_verifying {
             return;
+        }
+        if self.full {
+            vm().collector.roots.borrow().iter().for_each(|roots| roots.trace_frames(range.clone(), self));
         }
         self.visited += range.len() / 8;
         for address in (range.start.next_multiple_of(8)..range.end).step_by(8) {

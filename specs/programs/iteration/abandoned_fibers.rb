@@ -6,5 +6,14 @@ def abandon
 end
 
 p(1000.times.sum { abandon })
-GC.start
+
+# Nor does a compiled frame that `eval` has looked at keep its own fiber alive, though it keeps its variables.
+def evaluating(number)
+  fiber = Fiber.new { own = [number]; eval("Fiber.yield own"); own.first }
+  fiber.tap(&:resume)
+end
+
+kept = Array.new(3000) { |number| evaluating(number).then { |fiber| fiber if number % 100 == 99 } }.compact
+3.times { GC.start }
+p kept.sum(&:resume)
 p ObjectSpace.each_object(Fiber).count < 500
