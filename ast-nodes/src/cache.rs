@@ -8,7 +8,7 @@
 
 use std::cell::Cell;
 use std::rc::Rc;
-use truby_runtime::{Assumption, Value};
+use truby_runtime::{Assumption, Value, stack};
 
 /// The key of an entry that needs no test.
 pub const ANY: u64 = u64::MAX;
@@ -66,6 +66,12 @@ impl<E> Entry<E> {
     #[inline(always)]
     pub fn pin_for_use(&'static self) -> Option<Rc<Entry<E>>> {
         std::mem::needs_drop::<E>().then(|| self.pin())
+    }
+
+    /// Runs `body`, which may run Ruby code, with the entry [pinned for use](Entry::pin_for_use).
+    #[inline(always)]
+    pub fn while_pinned<R>(&'static self, body: impl FnOnce() -> R) -> R {
+        if std::mem::needs_drop::<E>() { stack::hold(self.pin(), |_| body()) } else { body() }
     }
 
     pub fn new(key: u64, assumption: Assumption, action: E) -> Entry<E> {
@@ -137,7 +143,12 @@ impl<E> Cache<E> {
 
     #[inline(always)]
     pub fn find(&self, key: u64) -> Option<&'static Entry<E>> {
-        self.entries().find(|entry| (entry.key == key || entry.key == ANY) && entry.is_valid())
+        // `Iterator::find` would not be inlined into the interpreter's actions.
+        let mut entry = self.first()?;
+        while !((entry.key == key || entry.key == ANY) && entry.is_valid()) {
+            entry = entry.next.get()?;
+        }
+        Some(entry)
     }
 
     /// The entry for `key`, counted as the interpreter's choice.

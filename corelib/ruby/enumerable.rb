@@ -1,15 +1,16 @@
 # Enumerable: the methods that walk a collection or map it.
 #
 # `each` may yield several values at a time. A method either hands them on as they came, with `|*values|`, or takes
-# them as one element, with `__each_element`.
+# them as one element, with `__each_element`. That is no method: the parser makes it a call of `each`, with the same
+# arguments and a block whose one parameter gathers the values.
 module Enumerable
   def to_a(*arguments, **options)
     result = Enumerator === self && arguments.empty? && options.empty? && __all_at_once
     return result if result
 
     result = []
-    each(*arguments, **options) do |*values|
-      result << (values.size > 1 ? values : values[0])
+    __each_element(*arguments, **options) do |element|
+      result << element
       next
     end
     result
@@ -63,7 +64,7 @@ module Enumerable
   def each_entry(*arguments)
     return enum_for(:each_entry, *arguments) { __size } unless block_given?
 
-    each(*arguments) { |*values| yield values.__as_element }
+    __each_element(*arguments) { |element| yield element }
     self
   end
 
@@ -71,11 +72,7 @@ module Enumerable
     return enum_for(:each_with_index, *arguments) { __size } unless block_given?
 
     index = -1
-    if arguments.empty?
-      __each_element { |element| yield element, index += 1 }
-    else
-      each(*arguments) { |*values| yield values.__as_element, index += 1 }
-    end
+    __each_element(*arguments) { |element| yield element, index += 1 }
     self
   end
 
@@ -133,10 +130,6 @@ module Enumerable
 
   # Whether this is an Array that Rust may walk.
   def __is_plain_array? = Array === self && __yields_singly?
-
-  def __each_element(&block)
-    __yields_singly? ? each(&block) : each { |*values| yield values.size > 1 ? values : values[0] }
-  end
 
   def __size = Primitive.responds?(self, :size) ? size : nil
 

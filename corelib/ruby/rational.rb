@@ -17,7 +17,7 @@ class Rational < Numeric
 
   def +(other)
     case other
-    when Rational then __add(other.numerator, other.denominator)
+    when Rational then other.__add(@numerator, @denominator)
     when Integer then Rational.__reduced(@numerator + other * @denominator, @denominator)
     when Float then to_f + other
     else Primitive.coerce_operation(self, :+, other)
@@ -35,7 +35,7 @@ class Rational < Numeric
 
   def *(other)
     case other
-    when Rational then __multiply(other.numerator, other.denominator)
+    when Rational then other.__multiply(@numerator, @denominator)
     when Integer then __multiply(other, 1)
     when Float then to_f * other
     else Primitive.coerce_operation(self, :*, other)
@@ -55,9 +55,10 @@ class Rational < Numeric
   # Only what the denominators share can cancel, which keeps the divisors small.
   def __add(numerator, denominator)
     shared = @denominator.gcd(denominator)
-    sum = @numerator * (denominator / shared) + numerator * (@denominator / shared)
+    rest = @denominator / shared
+    sum = @numerator * (denominator / shared) + numerator * rest
     cancelled = sum.gcd(shared)
-    Rational.__reduced(sum / cancelled, @denominator / shared * (denominator / cancelled))
+    Rational.__new_instance.__fill(sum / cancelled, rest * (denominator / cancelled))
   end
 
   def __multiply(numerator, denominator)
@@ -178,7 +179,7 @@ def Primitive.rational(numerator, denominator)
   raise ZeroDivisionError, "divided by 0" if denominator == 0
 
   divisor = denominator < 0 ? -numerator.gcd(denominator) : numerator.gcd(denominator)
-  Rational.__reduced(numerator / divisor, denominator / divisor)
+  Rational.__new_instance.__fill(numerator / divisor, denominator / divisor)
 end
 
 # The fraction with the smallest terms from `low` up to `high`: the start that their continued fractions share.

@@ -59,6 +59,8 @@ pub struct FiberData {
     pub blocking: Cell<bool>,
     storage: Field<Option<Value>>,
     locals: Field<Option<Hash>>,
+    /// Whether the stack counts towards the next full collection.
+    is_weighed: Cell<bool>,
 }
 
 impl Foreign for FiberData {
@@ -70,7 +72,12 @@ impl Foreign for FiberData {
         tracer.mark(self.resuming.get());
         tracer.mark(self.storage.get());
         tracer.mark(self.locals.get());
-        self.stack.get().into_iter().for_each(|stack| stack.trace(tracer));
+        if let Some(stack) = self.stack.get() {
+            stack.trace(tracer);
+            if self.status.get() != Status::Terminated && (!self.is_weighed.replace(true) || tracer.is_full()) {
+                tracer.weigh(STACK_IN_USE);
+            }
+        }
     }
 }
 

@@ -42,3 +42,5 @@ mod thread;
 pub mod time;
 mod trace_point;
 pub mod warning;
+
+pub use system::stream::flush_all_streams;

@@ -62,6 +62,9 @@ pub fn arity_of(code: &Code, is_strict: bool) -> i64 {
     let needs_keywords = parameters.keywords.iter().any(|keyword| keyword.required);
     let least = (parameters.required + parameters.post + usize::from(needs_keywords)) as i64;
     let has_optional = parameters.optional > 0 || parameters.takes_keywords() && !needs_keywords;
+    if parameters.gathers {
+        return -1;
+    }
     if parameters.rest || has_optional && is_strict { -(least + 1) } else { least }
 }
 

@@ -17,7 +17,7 @@ mod process;
 mod resolver;
 mod socket;
 mod spawn;
-mod stream;
+pub(crate) mod stream;
 
 use std::ffi::{CStr, CString, c_char};
 use truby_runtime::convert::{Exact, FromArgument};

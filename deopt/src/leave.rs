@@ -6,7 +6,7 @@ use crate::registry::registry;
 use crate::state::{Purpose, Reason};
 use std::cell::Cell;
 use truby_ir::abi::SavedRegisters;
-use truby_runtime::{Value, safepoint, vm};
+use truby_runtime::{Value, safepoint, stack, vm};
 use truby_specializer::heat::Root;
 use truby_specializer::trail::Replay;
 
@@ -108,11 +108,13 @@ pub extern "C" fn resume() -> u64 {
         registry().discard(&[code.description.id]);
     }
     drop(code);
-    let replay = Replay::new(&rebuilt.steps, result);
-    let outcome = match root {
-        Root::Code(_) => replay.finish_code(),
-        Root::Loop(_, node, repeat) => replay.finish_iteration(node, repeat).map(Value::from),
-    };
+    let outcome = stack::hold(rebuilt.steps, |steps| {
+        let replay = Replay::new(steps, result);
+        match root {
+            Root::Code(_) => replay.finish_code(),
+            Root::Loop(_, node, repeat) => replay.finish_iteration(node, repeat).map(Value::from),
+        }
+    });
     std::hint::black_box(rebuilt.holder);
     outcome.map_or(0, Value::bits)
 }

@@ -23,6 +23,7 @@ fn main() {
         reify_all: |_| {},
         invalidate: |_, _| {},
         tracing_changed: |_| {},
+        flush_output: || {},
     });
     let source = Box::leak(Box::new(Source { path: "bench.rb".into(), absolute_path: None, is_core: false }));
     let options = Options {

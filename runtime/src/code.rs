@@ -59,6 +59,8 @@ pub struct Parameters {
     pub block: bool,
     /// `|a, |`: takes an array apart although it has one parameter.
     pub trailing_comma: bool,
+    /// For a block of the core with one parameter: several arguments become one Array, as Enumerable has it.
+    pub gathers: bool,
     /// Keywords that end up in `rest` pass as keywords again when it is splatted.
     pub ruby2_keywords: Cell<bool>,
 }

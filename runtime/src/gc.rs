@@ -71,6 +71,11 @@ pub(crate) fn allocate_storage(kind: Kind, bytes: usize) -> Result<(*mut u8, usi
 /// Ends the process, when there is no memory even for a small object.
 #[cold]
 pub fn out_of_memory() -> ! {
+    (vm().hooks.flush_output)();
+    give_up()
+}
+
+fn give_up() -> ! {
     eprintln!("truby: failed to allocate memory (NoMemoryError)");
     std::process::exit(1)
 }
@@ -285,8 +290,9 @@ pub(crate) fn collect_if_due() {
 }
 
 impl crate::Cx {
+    /// A collection that need not be `full` still is when one is due.
     pub fn collect_garbage(self, full: bool) {
-        collect(full);
+        collect(full || heap().wants_full_collection());
     }
 
     /// Every object that a full collection leaves, internal ones excepted.
@@ -372,5 +378,5 @@ fn collect(full: bool) {
 }
 
 pub(crate) fn new_heap() -> Heap {
-    Heap::new(safepoint::request).unwrap_or_else(|_| out_of_memory())
+    Heap::new(safepoint::request).unwrap_or_else(|_| give_up())
 }

@@ -38,4 +38,6 @@ pub struct Hooks {
     pub invalidate: fn(&[u32], &str),
     /// Tracing has been switched on or off.
     pub tracing_changed: fn(bool),
+    /// Writes all buffered output, without allocating on the heap or running Ruby code.
+    pub flush_output: fn(),
 }

@@ -39,7 +39,7 @@ pub fn pointer() -> usize {
 type Next = Option<Stack>;
 
 /// A stack with a computation on it. One runs, and the others are stopped in [`Stack::switch`] or not yet started.
-/// Dropping a stopped one discards its frames without unwinding them.
+/// Dropping a stopped one discards its frames without unwinding them, and drops only what they [`hold`].
 #[derive(Clone)]
 pub struct Stack(Rc<Saved>);
 
@@ -53,6 +53,29 @@ struct Saved {
     lowest: Cell<usize>,
     top: Cell<usize>,
     error_info: Cell<Value>,
+    held: Cell<*mut Held>,
+}
+
+/// The head of a value that a frame [`hold`]s, and a link in its stack's list of those.
+pub(crate) struct Held {
+    outer: *mut Held,
+    drop: unsafe fn(*mut Held),
+}
+
+#[repr(C)]
+struct Holder<T>(Held, T);
+
+/// Lends `value` to `body`, and drops it afterwards or when the stack is discarded. That may be during a collection,
+/// so dropping it must not look at the heap.
+#[inline(always)]
+pub fn hold<T, R>(value: T, body: impl FnOnce(&T) -> R) -> R {
+    // SAFETY: this is called only with the head that it is stored in, and only if this frame never goes on.
+    let drop = |head: *mut Held| unsafe { head.cast::<Holder<T>>().drop_in_place() };
+    let mut holder = Holder(Held { outer: vm().held.get(), drop }, value);
+    vm().held.set((&raw mut holder).cast());
+    let result = body(&holder.1);
+    vm().held.set(holder.0.outer);
+    result
 }
 
 #[derive(Default)]
@@ -88,6 +111,7 @@ impl Stack {
             lowest: Cell::new(base),
             top: Cell::new(0),
             error_info: Cell::new(Value::NIL),
+            held: Cell::default(),
         });
         let address = Rc::as_ptr(&saved);
         // SAFETY: the caller vouches for `entry`. The coroutine runs only while `run_main` holds its `Saved`, and
@@ -129,6 +153,7 @@ impl Stack {
         assert!(self.is_running());
         self.0.top.set(vm().top.get());
         self.0.error_info.set(vm().error_info.get());
+        self.0.held.set(vm().held.get());
         // The switch keeps no register, so the callers' are all saved in this frame or just below it.
         self.0.lowest.set(pointer() - SWITCH_FRAME);
         // SAFETY: this stack runs, so it has started, and its yielder lies at its base.
@@ -150,6 +175,7 @@ impl Stack {
         let saved = &*self.0;
         vm().top.set(saved.top.get());
         vm().error_info.set(saved.error_info.get());
+        vm().held.set(saved.held.take());
         vm().stack_base.set(saved.base);
         safepoint::set_stack_limit(saved.limit);
         // SAFETY: only this function and `release` use the coroutine, and neither runs on it.
@@ -184,7 +210,15 @@ impl Saved {
     fn release(&self) {
         // SAFETY: the stack has ended or has no owner, so it is not running.
         let Some(mut coroutine) = (unsafe { &mut *self.coroutine.get() }).take() else { return };
-        // SAFETY: nothing outside refers into the frames. What they own outside the Ruby heap is leaked.
+        let mut held = self.held.take();
+        while !held.is_null() {
+            // SAFETY: the list leads through frames that are stopped in `hold`, innermost first, and will never go on.
+            unsafe {
+                let Held { outer, drop } = held.read();
+                drop(std::mem::replace(&mut held, outer));
+            }
+        }
+        // SAFETY: nothing outside refers into the frames. Whatever else they own outside the Ruby heap is leaked.
         unsafe { coroutine.force_reset() };
         self.lowest.set(self.base);
         self.top.set(0);

@@ -39,6 +39,8 @@ pub struct Vm {
     pub pending: Cell<Pending>,
     /// `$!` of the running fiber.
     pub error_info: Cell<Value>,
+    /// The innermost value that the running stack [holds](crate::stack::hold).
+    pub(crate) held: Cell<*mut crate::stack::Held>,
     pub is_tracing: Cell<bool>,
     /// What the entry of code that is not compiled holds, once there is compiled code.
     pub interpret_stub: Cell<usize>,
@@ -91,6 +93,7 @@ pub fn boot(hooks: Hooks) {
         stack_base: Cell::new(0),
         pending: Cell::new(Pending::Nothing),
         error_info: Cell::new(Value::NIL),
+        held: Cell::default(),
         is_tracing: Cell::new(false),
         interpret_stub: Cell::new(0),
         found_code: Cell::new(None),

@@ -236,8 +236,7 @@ impl<T: Trail> Machine for Interpreter<'_, T> {
             return generic(self);
         };
         entry.count.update(|count| count.wrapping_add(1));
-        let _pinned = entry.pin_for_use();
-        hit(self, &entry.action)
+        entry.while_pinned(|| hit(self, &entry.action))
     }
 
     #[inline(always)]

@@ -323,16 +323,16 @@ impl Way for ToTarget {
         let entry = call.caches.dispatch.0.choose(receiver.class_key().into())?;
         m.resume(node.line);
         Some(match entry.action {
-            Target::Code(ref target) if target.plan.is_direct && target.is_settled() => {
-                m.invoke(target.code.get(), [receiver, Value::NIL, target.method.into(), block], values)
+            Target::Code(ref target) if target.is_settled() => {
+                let fixed = [receiver, Value::NIL, target.method.into(), block];
+                target.plan.invoke(m, target.code.get(), fixed, values, block)
             }
             Target::Primitive(primitive) if actuals.keywords.is_empty() => {
                 m.primitive(primitive, receiver, values, false, block)
             }
             ref target => {
-                let _pinned = entry.pin();
                 let actuals = Actuals { receiver, values, keywords: &call.site.keywords, block };
-                target.call(&mut Interpreter::on(m.frame), actuals)
+                entry.while_pinned(|| target.call(&mut Interpreter::on(m.frame), actuals))
             }
         })
     }

@@ -56,6 +56,7 @@ pub fn hooks() -> Hooks {
                 truby_deopt::invalidate(&registry().ids(), "tracing was switched on");
             }
         },
+        flush_output: truby_corelib::flush_all_streams,
     }
 }
 
@@ -142,8 +143,9 @@ impl Jit {
         }
         registry().announce(Rc::new(compilation.description));
         self.inlining.borrow_mut().extend(compilation.inlined.iter().map(|&tier| (id, std::ptr::from_ref(tier))));
+        let is_queued = policy::is_for_background(&compilation.graph, options);
         let job = backend.job(id, compilation.graph);
-        if options.mode() == JitMode::On { self.queue.submit(job) } else { self.install(job()) }
+        if is_queued { self.queue.submit(job) } else { self.install(job()) }
     }
 
     /// Leaves `root` to the interpreter. In the modes that are for testing the compiler, its failure is fatal.

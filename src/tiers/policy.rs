@@ -4,6 +4,7 @@ use super::versions;
 use crate::options::{JitMode, JitOptions};
 use std::time::Duration;
 use truby_corelib::language::source::LatestLoad;
+use truby_ir::Graph;
 use truby_runtime::backtrace::Subject;
 use truby_runtime::code::{CodeKind, Tier};
 use truby_runtime::{Code, frame, trace, vm};
@@ -27,6 +28,8 @@ const FREE_RECOMPILATIONS: u32 = 4;
 const FREE_VERSIONS: u32 = 8;
 const MOST_DOUBLINGS_FOR_VERSIONS: u32 = 7;
 const SHORTEST_PAYOFF: Duration = Duration::from_millis(20);
+/// Generating code for a graph up to this size takes about as long as another thread may take to wake.
+const FOREGROUND_INSTRUCTIONS: usize = 200;
 
 /// How long code must live to have paid off, given how long generating it took.
 pub fn payoff(generation: Duration) -> Duration {
@@ -105,6 +108,11 @@ pub fn may_compile(root: Root, options: &JitOptions) -> bool {
     is_chosen && (matches!(root, Root::Loop(..)) || truby_partial_eval::can_take_parameters(root.code()))
 }
 
+/// Whether another thread generates the code, while this one goes on interpreting.
+pub fn is_for_background(graph: &Graph, options: &JitOptions) -> bool {
+    options.mode() == JitMode::On && graph.instructions.len() > FOREGROUND_INSTRUCTIONS
+}
+
 /// Moves the turns of the code in and around a root that is being compiled.
 pub fn compiling(root: Root, inlined: &[&'static Tier], options: &JitOptions) {
     if root.tier().compilations.get() == 0 && options.mode() != JitMode::Eager {
@@ -130,7 +138,9 @@ pub fn rewarm(root: Root, has_paid_off: bool, options: &JitOptions) {
     tier.compilations.update(|count| if is_free { count.max(1) } else { count + 1 });
     let doublings = tier.compilations.get().saturating_sub(FREE_RECOMPILATIONS).min(31);
     tier.heat.set(0);
-    tier.due.set(threshold(options).div_ceil(4).saturating_mul(1 << doublings));
+    // An iterator whose new callers get copies has to show afresh that it is hot.
+    let share = if root.code().has_too_many_blocks.get() { 1 } else { 4 };
+    tier.due.set(threshold(options).div_ceil(share).saturating_mul(1 << doublings));
 }
 
 /// How many exits cost about as much as compiling this many bytes again.

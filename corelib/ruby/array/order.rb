@@ -94,55 +94,32 @@ class Array
     self
   end
 
-  def max(count = nil, &block)
-    return __extremes(true, count, &block) unless count.nil?
-
-    best = size > (String === self[0] ? 4 : 8) && !block && __built_in_extreme(true)
-    return best if best
-
-    best = self[0]
-    plain = 0.__has_core?(:<=>)
-    index = 1
-    while index < size
-      element = self[index]
-      wins =
-        if block then Primitive.order(yield(element, best), element, best) > 0
-        elsif plain && Integer === element && Integer === best then element > best
-        elsif Float === best && Float === element && (order = best.__send__(:<=>, element)) then order < 0
-        else
-          Primitive.compare(best, element) < 0
-        end
-      best = element if wins
-      index += 1
-    end
-    best
-  end
-
-  def min(count = nil, &block)
-    return __extremes(false, count, &block) unless count.nil?
-
-    best = size > (String === self[0] ? 4 : 8) && !block && __built_in_extreme(false)
-    return best if best
-
-    best = self[0]
-    plain = 0.__has_core?(:<=>)
-    index = 1
-    while index < size
-      element = self[index]
-      wins =
-        if block then Primitive.order(yield(element, best), element, best) < 0
-        elsif plain && Integer === element && Integer === best then element < best
-        elsif Float === best && Float === element && (order = best.__send__(:<=>, element)) then order > 0
-        else
-          Primitive.compare(best, element) > 0
-        end
-      best = element if wins
-      index += 1
-    end
-    best
-  end
-
+  def max(count = nil, &block) = count.nil? ? __extreme_element(1, &block) : __extremes(true, count, &block)
+  def min(count = nil, &block) = count.nil? ? __extreme_element(-1, &block) : __extremes(false, count, &block)
   def minmax = block_given? ? super : [min, max]
+
+  # The first of the least elements if `side` is -1, and of the greatest if it is 1.
+  def __extreme_element(side, &block)
+    best = size > 4 && !block && __built_in_extreme(side > 0)
+    return best if best
+
+    best = self[0]
+    plain = 0.__has_core?(:<=>)
+    index = 1
+    while index < size
+      element = self[index]
+      wins =
+        if block then Primitive.order(yield(element, best), element, best) == side
+        elsif plain && Integer === element && Integer === best then side > 0 ? element > best : element < best
+        elsif Float === best && Float === element && (order = best.__send__(:<=>, element)) then order * side < 0
+        else
+          Primitive.compare(best, element) == -side
+        end
+      best = element if wins
+      index += 1
+    end
+    best
+  end
 
   def __extremes(greatest, count, &block)
     count = Primitive.to_long(count)

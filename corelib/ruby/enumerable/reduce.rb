@@ -30,18 +30,17 @@ module Enumerable
     compensates = Integer === total || Float === total || Rational === total
     __each_element do |element|
       element = yield element if block_given?
-      if !compensates || (Integer === element && Integer === total)
+      is_exact = Integer === element || Rational === element
+      if !compensates || (is_exact && !(Float === total))
         total += element
-      elsif !(Float === element || Integer === element || Rational === element)
-        total = (Float === total ? total + error : total) + element
-        compensates = false
-      elsif Float === element || Float === total
+      elsif is_exact || Float === element
         before = total.to_f
         element = element.to_f
         total = before + element
         error += before.abs >= element.abs ? (before - total) + element : (element - total) + before if total.finite?
       else
-        total += element
+        total = (Float === total ? total + error : total) + element
+        compensates = false
       end
       nil
     end

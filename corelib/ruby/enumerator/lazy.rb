@@ -80,8 +80,8 @@ class Enumerator
         left = limit
         next if left == 0
 
-        each(*arguments) do |*values|
-          out.call(values.__as_element)
+        __each_element(*arguments) do |element|
+          out.call(element)
           break if (left -= 1) == 0
         end
       end
@@ -100,7 +100,7 @@ class Enumerator
 
       __stage(:drop, [count], proc { (total = size) && (total < limit ? 0 : total - limit) }) do |*arguments, &out|
         left = limit
-        each(*arguments) { |*values| left > 0 ? left -= 1 : out.call(values.__as_element) }
+        __each_element(*arguments) { |element| left > 0 ? left -= 1 : out.call(element) }
       end
     end
 
@@ -115,8 +115,7 @@ class Enumerator
     def uniq
       __stage(:uniq) do |*arguments, &out|
         seen = {}
-        each(*arguments) do |*values|
-          element = values.__as_element
+        __each_element(*arguments) do |element|
           key = block_given? ? yield(element) : element
           next if seen.key?(key)
 
@@ -133,9 +132,9 @@ class Enumerator
       __stage(:zip, others, proc { size }) do |*arguments, &out|
         sources = lists || Primitive.zip_sources(others)
         index = -1
-        each(*arguments) do |*values|
+        __each_element(*arguments) do |element|
           index += 1
-          out.call([values.__as_element, *sources.map { |source| source[index] }])
+          out.call([element, *sources.map { |source| source[index] }])
         end
       end
     end
@@ -143,8 +142,7 @@ class Enumerator
     def with_index(offset = 0)
       __stage(:with_index, [offset], proc { size }) do |*arguments, &out|
         index = (offset.nil? ? 0 : Primitive.to_int(offset)) - 1
-        each(*arguments) do |*values|
-          element = values.__as_element
+        __each_element(*arguments) do |element|
           index += 1
           next out.call([element, index]) unless block_given?
 
@@ -185,7 +183,7 @@ class Enumerator
     end
 
     def __element_stage(name, shown = [])
-      __stage(name, shown) { |*arguments, &out| each(*arguments) { |*values| yield values.__as_element, out } }
+      __stage(name, shown) { |*arguments, &out| __each_element(*arguments) { |element| yield element, out } }
     end
 
     def __grep_stage(name, pattern, wanted, &block)

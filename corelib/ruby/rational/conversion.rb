@@ -1,7 +1,7 @@
 # `Rational()` and `String#to_r`.
 module Kernel
   def Rational(numerator, denominator = (single = true; 1), exception: true)
-    raises = Primitive.exception_option(exception)
+    raises = Primitive.same?(exception, true) || Primitive.exception_option(exception)
     return Primitive.rational(numerator, denominator) if Integer === numerator && Integer === denominator
 
     Primitive.convert_to_rational(numerator, denominator, single, raises)

@@ -94,7 +94,9 @@ class String
             "incompatible character encodings: #{encoding.__shown_name} and #{last.encoding.__shown_name}"
     end
     if bytesize == 1 && last.bytesize == 1 && ascii_only? && last.ascii_only?
-      Range.new(ord, last.ord, exclusive).each { |code| yield code.chr(common) }
+      code = ord - 1
+      final = exclusive ? last.ord - 1 : last.ord
+      yield code.chr(common) while (code += 1) <= final
     elsif __decimal? && last.__decimal?
       Range.new(to_i, last.to_i, exclusive).each { |number| yield number.to_s.force_encoding(common) }
     else

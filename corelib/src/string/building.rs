@@ -72,6 +72,9 @@ fn integer_to_char(this: Value, encoding: Option<Named>) -> Result<Str> {
     let code = code_point(this)?;
     let encoding = match (encoding, code) {
         (None, 0..0x80) => return Ok(from_ascii(&[code as u8], Encoding::US_ASCII)),
+        (Some(Named(encoding)), 0..0x80) if encoding.is_ascii_compatible() => {
+            return Ok(from_ascii(&[code as u8], encoding));
+        }
         (None, 0x80..0x100) => Encoding::BINARY,
         (None, _) => default_internal().unwrap_or(Encoding::BINARY),
         (Some(Named(encoding)), _) => encoding,

@@ -132,7 +132,7 @@ fn unflushed(stream: Gc<Stream>) -> i64 {
 
 /// Writes what every stream has buffered, for the end of the process.
 #[primitive("Primitive.flush_all_streams")]
-fn flush_all() {
+pub fn flush_all_streams() {
     for stream in vm().state::<Streams>().0.borrow().iter().filter_map(Weak::upgrade) {
         while stream.flush() == AGAIN && stream.descriptor.get() <= 2 {
             is_ready(stream.descriptor.get(), libc::POLLOUT, -1);

@@ -60,7 +60,7 @@ impl Translator<'_> {
     }
 
     pub(super) fn call_on(&mut self, receiver: Expr, is_self: bool, node: &CallNode) -> Expr {
-        let name = self.method_name(node.name());
+        let name = if self.is_gathering(node) { sym!("each") } else { self.method_name(node.name()) };
         let mut call = self.method_call(receiver, is_self, name, Vec::new());
         if node.is_variable_call() {
             call.site.callee = Callee::Variable(name);
@@ -68,6 +68,11 @@ impl Translator<'_> {
         call.is_assignment = node.is_attribute_write();
         let call = self.complete(call, node.arguments(), node.block(), Some(node));
         if self.is_core() { without_dispatch(call) } else { call }
+    }
+
+    /// The core's `__each_element` is a call of `each` whose block takes several values as one Array.
+    fn is_gathering(&self, node: &CallNode) -> bool {
+        self.is_core() && node.name().as_slice() == b"__each_element"
     }
 
     /// Prepares the code for a call that may look at its variables.
@@ -125,6 +130,7 @@ impl Translator<'_> {
         let Some(block) = block.and_then(|block| block.as_block_node()) else { return call.into() };
         let scope = self.new_block(Flavor::Plain);
         self.scopes[scope].starts_stack = written.is_some_and(starts_stack);
+        self.scopes[scope].parameters.gathers = written.is_some_and(|node| self.is_gathering(node));
         self.scopes[scope].follows_lambda = written.is_none_or(calls_lambda);
         call.block =
             Some(self.written_block(scope, &block.location(), &block.locals(), block.parameters(), block.body()));

@@ -1,14 +1,14 @@
 //! The one binder: from the layout of a call and the parameters of its callee, a plan of where each parameter's
 //! value comes from. Sites cache plans; a generic call makes one each time.
 
-use crate::machine::{Changes, Leaf, Machine};
+use crate::machine::{Changes, Leaf, Machine, Out};
 use crate::semantics::Values;
 use smallvec::SmallVec;
 use truby_runtime::code::{KeywordRest, Parameters};
 use truby_runtime::error::arity_message;
 use truby_runtime::primitive::keyword_message;
 use truby_runtime::value::hash::RUBY2_KEYWORDS;
-use truby_runtime::{Hash, Value};
+use truby_runtime::{Code, Hash, Value};
 
 /// How many values a call passes, and the names of the last ones.
 #[derive(Clone, Copy)]
@@ -40,6 +40,7 @@ pub struct Plan {
     /// That Hash is the last positional argument, as the callee takes no keywords.
     packs: bool,
     flags_hash: bool,
+    needs_hash: bool,
 }
 
 /// Whether a block that is not a lambda takes a sole Array argument apart.
@@ -90,6 +91,10 @@ impl Plan {
                 .map_or(Source::Missing, |index| Source::Argument((first_keyword + index) as u32))
         }));
 
+        if parameters.gathers && given > 1 {
+            sources[0] = Source::Rest(0, given as u32);
+        }
+
         let is_declared = |key: Value| parameters.keywords.iter().any(|keyword| key == keyword.name.into());
         let others = layout.keywords.iter().zip(first_keyword..).filter(|&(&key, _)| !is_declared(key));
         let (keys, key_indices): (Vec<Value>, Vec<usize>) = others.unzip();
@@ -104,13 +109,13 @@ impl Plan {
             |(index, source): (usize, &Source)| matches!(*source, Source::Argument(from) if from as usize == index);
         let is_direct = !packs && sources.len() == layout.count && sources.iter().enumerate().all(in_place);
         let flags_hash = packs && parameters.ruby2_keywords.get() && post_start == given;
-        Ok(Plan { is_direct, sources, keys, key_indices, packs, flags_hash })
+        let needs_hash = packs || parameters.keyword_rest == KeywordRest::Collects;
+        Ok(Plan { is_direct, sources, keys, key_indices, packs, flags_hash, needs_hash })
     }
 
     /// The values for [`Plan::keys`], if the plan needs a Hash of them.
     pub fn hash_values<V: Copy>(&self, values: &[V]) -> Option<SmallVec<[V; 8]>> {
-        let needs_hash = self.packs || self.sources.iter().any(|source| matches!(source, Source::Keywords));
-        needs_hash.then(|| self.key_indices.iter().map(|&index| values[index]).collect())
+        self.needs_hash.then(|| self.key_indices.iter().map(|&index| values[index]).collect())
     }
 
     /// The values of the parameters. `hash` is made from [`Plan::hash_values`].
@@ -128,15 +133,24 @@ impl Plan {
             }
             None => values,
         };
-        let value = |source: &Source| match *source {
-            Source::Argument(index) => values[index as usize],
-            Source::Nil => m.nil(),
-            Source::Missing => m.constant(Value::MISSING),
-            Source::Rest(start, end) => m.new_array(&values[start as usize..end as usize]),
-            Source::Keywords => hash.unwrap_or_else(|| m.nil()),
-            Source::Block => block,
-        };
-        self.sources.iter().map(value).collect()
+        let mut parameters = Values::<M>::from_elem(block, self.sources.len());
+        self.fill(m, &mut parameters, values, hash);
+        parameters
+    }
+
+    /// `parameters` start as the block.
+    #[inline(always)]
+    fn fill<M: Machine>(&self, m: &mut M, parameters: &mut [M::Val], values: &[M::Val], hash: Option<M::Val>) {
+        for (parameter, source) in parameters.iter_mut().zip(&self.sources) {
+            *parameter = match *source {
+                Source::Argument(index) => values[index as usize],
+                Source::Nil => m.nil(),
+                Source::Missing => m.constant(Value::MISSING),
+                Source::Rest(start, end) => m.new_array(&values[start as usize..end as usize]),
+                Source::Keywords => hash.unwrap_or_else(|| m.nil()),
+                Source::Block => continue,
+            };
+        }
     }
 
     /// Runs `code` with the parameters that this cached plan makes of `values`.
@@ -144,13 +158,29 @@ impl Plan {
     pub fn invoke<M: Machine>(
         &'static self,
         m: &mut M,
-        code: &'static truby_runtime::Code,
+        code: &'static Code,
         fixed: [M::Val; 4],
         values: &[M::Val],
         block: M::Val,
-    ) -> crate::Out<M> {
+    ) -> Out<M> {
         if self.is_direct {
             return m.invoke(code, fixed, values);
+        }
+        self.rearrange(m, code, fixed, values, block)
+    }
+
+    #[inline(never)]
+    fn rearrange<M: Machine>(
+        &'static self,
+        m: &mut M,
+        code: &'static Code,
+        fixed: [M::Val; 4],
+        values: &[M::Val],
+        block: M::Val,
+    ) -> Out<M> {
+        if let Some(parameters) = [block; 8].get_mut(..self.sources.len()).filter(|_| !self.needs_hash) {
+            self.fill(m, parameters, values, None);
+            return m.invoke(code, fixed, parameters);
         }
         let hash = self.hash_values(values).map(|values| m.new_hash(&self.keys, &values));
         let parameters = self.apply(m, values, hash, block);

@@ -43,11 +43,17 @@ pub enum Binding {
 /// The first `length` elements of an Array that has as many.
 #[inline(always)]
 pub fn elements<M: Machine>(m: &mut M, array: M::Val, length: usize) -> Values<M> {
-    let element = |index| {
+    let mut values = Values::<M>::new();
+    push_elements(m, &mut values, array, length);
+    values
+}
+
+#[inline(always)]
+pub(super) fn push_elements<M: Machine>(m: &mut M, values: &mut Values<M>, array: M::Val, length: usize) {
+    for index in 0..length {
         let index = m.int(index as i64);
-        m.array_element(array, index)
-    };
-    (0..length).map(element).collect()
+        values.push(m.array_element(array, index));
+    }
 }
 
 /// The entry for a key of [`Probe::Proc`], given the action for its code and whether that is a lambda.

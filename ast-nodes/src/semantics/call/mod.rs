@@ -152,9 +152,11 @@ fn spread<M: Machine>(
         if actuals.values.len() - 1 + length > MOST_SPREAD {
             return generic(m);
         }
-        let mut values = smallvec::SmallVec::<[M::Val; MOST_SPREAD]>::from_slice(&actuals.values[..index]);
-        values.extend(block::elements(m, array, length));
-        values.extend_from_slice(&actuals.values[index + 1..]);
+        // For so few values, pushing is quicker than `extend`.
+        let mut values = Values::<M>::new();
+        actuals.values[..index].iter().for_each(|&value| values.push(value));
+        block::push_elements(m, &mut values, array, length);
+        actuals.values[index + 1..].iter().for_each(|&value| values.push(value));
         let spread = Actuals { values: &values, ..actuals };
         if length == 0 || index + 1 < actuals.values.len() {
             return route(m, site, caches, spread);

@@ -1,0 +1,28 @@
+# What a program has dropped is freed, and what it has printed survives the end of memory.
+require_relative "../support/limits"
+
+def resident_kilobytes = File.read("/proc/self/status")[/VmRSS:\s*(\d+)/, 1].to_i
+
+survives("abandoned fibers") do
+  warm, later = [30_000, 60_000].map do |rounds|
+    rounds.times { Fiber.new { binding.eval("loop { Fiber.yield }") }.resume }
+    resident_kilobytes
+  end
+  raise "memory grew from #{warm} KB to #{later} KB" if later > warm + 15_000
+end
+
+gives("minor collections on request", true) do
+  before = GC.stat(:major_gc_count)
+  kept = nil
+  100.times do
+    kept = "x" * 1_000_000
+    GC.start(full_mark: false)
+  end
+  kept.size == 1_000_000 && GC.stat(:major_gc_count) > before
+end
+
+gives("output before an array outgrows the heap", ["printed", true, 1]) do
+  errors = Isolation.scratch_file
+  output = IO.popen(["/proc/self/exe", "-e", "print 'printed'; all = []; loop { all << 0 }"], err: errors, &:read)
+  [output, errors.pread(200, 0).include?("NoMemoryError"), Process.last_status.exitstatus]
+end
