@@ -60,13 +60,13 @@ impl Heap {
         self.policy.old += outside;
         self.runs.fill(Run::default());
         self.block_ends.fill(0);
-        self.policy.allocated = 0;
         if full {
-            self.policy.after_full(self.blocks.capacity());
+            self.policy.after_full(self.blocks.capacity(), rescanned);
             self.blocks.release_beyond(self.policy.old_limit + self.policy.nursery);
         } else {
-            self.policy.after_minor(self.policy.old - before, rescanned);
+            self.policy.after_minor(self.blocks.capacity(), self.policy.old - before, rescanned);
         }
+        self.policy.allocated = 0;
     }
 
     fn review(&mut self, block: usize) {

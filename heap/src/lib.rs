@@ -124,7 +124,7 @@ impl Heap {
 
     /// Whether the old generation has grown enough that the next collection should mark everything.
     pub fn wants_full_collection(&self) -> bool {
-        self.policy.old >= self.policy.old_limit
+        self.policy.wants_full()
     }
 
     pub fn is_nearly_full(&self) -> bool {

@@ -367,7 +367,7 @@ fn collect(full: bool) {
         }
     }
     last.into_iter().for_each(drop);
-    heap().finish(full, rescanned, tracer.outside);
+    heap().finish(full, if full { tracer.visited * 8 } else { rescanned }, tracer.outside);
     // What is left lets the program unwind. A small object that finds no room at all ends the process.
     if full && heap().is_nearly_full() {
         safepoint::defer(|_| Err(error::no_memory()));

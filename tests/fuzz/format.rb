@@ -17,7 +17,9 @@ class FormatFuzzer < Fuzzer
   end
 
   def consume(template)
-    format(template, *(one_in(8) ? [{ a: value, é: value }] : Array.new(6) { value })).valid_encoding?
+    # Tens of millions of a Rational's digits take longer than an input may.
+    values = Array.new(6) { value }.map { Rational === it && template.b.match?(/\.\d{8}/) ? it.to_f : it }
+    format(template, *(one_in(8) ? [{ a: values[0], é: values[1] }] : values)).valid_encoding?
   end
 
   def vast?(template) = template.b.match?(/\d{9}|\*/)

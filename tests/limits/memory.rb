@@ -21,6 +21,13 @@ gives("minor collections on request", true) do
   kept.size == 1_000_000 && GC.stat(:major_gc_count) > before
 end
 
+gives("the room of a dead string in a crowded heap", 600_000_000) do
+  # On a stack of its own, which takes any stale pointer with it.
+  Fiber.new { ("x" * 600_000_000).tap { GC.start }.size }.resume
+  1000.times { "x" * 100_000 }
+  ("y" * 600_000_000).size
+end
+
 gives("output before an array outgrows the heap", ["printed", true, 1]) do
   errors = Isolation.scratch_file
   output = IO.popen(["/proc/self/exe", "-e", "print 'printed'; all = []; loop { all << 0 }"], err: errors, &:read)

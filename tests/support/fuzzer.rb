@@ -32,6 +32,8 @@ class Fuzzer
   def try(numbers)
     number, failure = Isolation.run(SECONDS_FOR_AN_INPUT) { numbers.each { attempt(it) } }
     return unless failure
+    # The vast result of an earlier input may still fill the heap, so this one gets a new process.
+    return try(number...numbers.end) if failure.include?("NoMemoryError") && number > numbers.begin
 
     text = input(number)
     Isolation.report("input #{number} of seed #{@seed}, #{text.b[0, 300].inspect} in #{text.encoding}: #{failure}")
