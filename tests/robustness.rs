@@ -49,12 +49,14 @@ fn finds_nothing(program: &Path) -> Result<()> {
     Ok(())
 }
 
+#[allow(unsafe_code)]
 fn control(option: libc::c_int, value: libc::c_uint) -> io::Result<()> {
     // SAFETY: the options that are used here take no pointers.
     let status = unsafe { libc::prctl(option, libc::c_ulong::from(value), 0_usize, 0_usize, 0_usize) };
     if status < 0 { Err(io::Error::last_os_error()) } else { Ok(()) }
 }
 
+#[allow(unsafe_code)]
 fn interprets_without_executable_memory() -> Result<()> {
     let mut command = truby();
     command.args(["--jit=eager", "-e", "def double(n) = n * 2; p((1..100_000).sum { double(it) })"]);

@@ -7,6 +7,7 @@
 //! 2. Specializing changes a node's caches, never its children or their order.
 //! 3. If it may call, it asks [`Machine::resume`] after its children and before any guard.
 
+#[allow(unsafe_code)]
 pub mod cache;
 pub mod intrinsics;
 pub mod machine;

@@ -24,6 +24,11 @@ pub enum Probe<V, I> {
     Nothing,
 }
 
+/// The value that a key of [`Probe::Identity`] came from.
+pub(crate) fn probed(key: u64) -> Value {
+    Value::from_word(key).expect("a machine makes an entry only for a value that it holds")
+}
+
 /// What becomes of a call's result.
 #[derive(Clone, Copy)]
 pub enum After<V> {

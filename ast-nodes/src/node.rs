@@ -251,9 +251,7 @@ impl GlobalAccess {
 /// The root of the tree of `code`.
 #[inline(always)]
 pub fn tree_of(code: &Code) -> Tree {
-    debug_assert!(!code.tree.get().is_null());
-    // SAFETY: `set_tree` put a tree there before the code could run.
-    unsafe { &*code.tree.get().cast() }
+    code.tree.get().expect("code gets its tree before it runs")
 }
 
 /// Completes `code`. The blocks that the tree makes get it as their parent.
@@ -269,5 +267,5 @@ pub fn set_tree(code: &'static Code, tree: Tree) {
     }
     code.node_count.set(count);
     code.nodes_with_blocks.update(|all| all + count);
-    code.tree.set((tree as *const Node).cast());
+    code.tree.set(tree);
 }

@@ -120,8 +120,7 @@ impl Unit {
     }
 
     fn value(&'static self) -> Value {
-        // SAFETY: `create` is the only way to make one.
-        unsafe { Gc::around(self) }.value()
+        Gc::<Unit>::containing(std::ptr::from_ref(self) as usize).expect("a unit is on the heap").value()
     }
 
     fn copy_code(

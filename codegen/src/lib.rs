@@ -9,10 +9,12 @@ mod disassemble;
 mod emit;
 mod lir;
 mod lower;
+#[allow(unsafe_code)]
 mod region;
 mod register_set;
 mod schedule;
 mod spill;
+#[allow(unsafe_code)]
 mod stubs;
 mod x64;
 

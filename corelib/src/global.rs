@@ -1,8 +1,8 @@
 //! What the core's Ruby needs to make a global variable special.
 
 use truby_runtime::convert::Exact;
-use truby_runtime::frame::LAST_LINE;
 use truby_runtime::global::Global;
+use truby_runtime::special_variables::LAST_LINE;
 use truby_runtime::{Array, Block, Cx, Result, Symbol, Value, primitive};
 
 /// The getter takes nothing. The setter takes the value and the name used, and gives what to store.

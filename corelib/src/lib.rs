@@ -37,6 +37,7 @@ pub mod recursion;
 pub mod regexp;
 pub mod string;
 pub mod symbol;
+#[allow(unsafe_code)]
 mod system;
 mod thread;
 pub mod time;

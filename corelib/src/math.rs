@@ -1,23 +1,13 @@
 //! Math. The functions are the C library's, as CRuby's are, so the two agree to the last bit.
 
+#[allow(unsafe_code)]
+mod c;
+
 use crate::float::{self, decompose};
 use crate::numeric::{is_complex, to_c_int};
 use dashu_int::ops::BitTest;
 use std::f64::consts::{LN_2, LOG10_2};
 use truby_runtime::{Array, Cx, Result, Str, Unwind, Value, builtin, primitive, sym};
-
-mod c {
-    // SAFETY: these take and give only numbers, for any of which they are defined.
-    unsafe extern "C" {
-        pub safe fn acosh(x: f64) -> f64;
-        pub safe fn asinh(x: f64) -> f64;
-        pub safe fn atanh(x: f64) -> f64;
-        pub safe fn erf(x: f64) -> f64;
-        pub safe fn erfc(x: f64) -> f64;
-        pub safe fn tgamma(x: f64) -> f64;
-        pub safe fn lgamma_r(x: f64, sign: &mut i32) -> f64;
-    }
-}
 
 #[cold]
 fn out_of_domain(cx: Cx, name: &str) -> Unwind {

@@ -36,7 +36,7 @@ fn collector_totals() -> Array {
 fn live_instances(cx: Cx, module: Class) -> Array {
     // Objects that compiled code has done without must exist before they can be listed.
     if vm().enter_compiled.get().is_some() {
-        (vm().hooks.reify_all)(vm().top.get());
+        (vm().hooks.reify_all)();
     }
     let is_visible = |object: &Value| {
         !matches!(object.kind(), Kind::Env | Kind::Bytes | Kind::Values)

@@ -3,12 +3,14 @@
 mod automaton;
 mod dialect;
 mod display;
-mod engine;
+mod groups;
 mod last_match;
 mod match_data;
 mod matcher;
 mod matches;
 mod needle;
+#[allow(unsafe_code)]
+mod oniguruma;
 mod pattern;
 mod searching;
 mod split;
@@ -16,7 +18,7 @@ mod substitute;
 
 use crate::encoding::{Charset, Text};
 use crate::warning;
-pub use engine::{Direction, Groups};
+pub use groups::{Direction, Groups};
 pub use match_data::MatchData;
 use matcher::Query;
 pub use matcher::{Compilation, set_compilation};

@@ -6,6 +6,7 @@
 mod accounts;
 mod configuration;
 mod constants;
+mod crypt;
 mod descriptor;
 mod environment;
 mod file;
@@ -32,6 +33,12 @@ fn failure() -> i64 {
 /// The result of a call that gives -1 when it fails.
 fn outcome(result: impl TryInto<i64>) -> i64 {
     result.try_into().ok().filter(|&result| result != -1).unwrap_or_else(failure)
+}
+
+#[primitive("Primitive.strerror")]
+fn strerror(number: i64) -> Str {
+    // SAFETY: the result is a C string, and is copied before any other call can change it.
+    Str::new(unsafe { CStr::from_ptr(libc::strerror(number as i32)) }.to_bytes(), Encoding::US_ASCII)
 }
 
 #[primitive("Primitive.truby_version")]

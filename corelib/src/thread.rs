@@ -7,6 +7,7 @@ mod interrupt;
 mod mutex;
 mod queue;
 pub mod scheduler;
+#[allow(unsafe_code)]
 mod signal;
 mod timer;
 mod wait;

@@ -1,5 +1,6 @@
 //! Frames of compiled code that are waiting for a call: walking, reading and diverting them.
 
+use crate::native::NativeFrame;
 use crate::rebuild::{Reader, Rebuilt};
 use crate::registry::{Installed, registry};
 use crate::state::{Purpose, Reason, State};
@@ -31,20 +32,13 @@ pub(crate) struct Activation {
     site: usize,
 }
 
-/// The word at `address`, which is in a live compiled frame.
-pub(crate) fn stack_word(address: usize) -> *mut usize {
-    address as *mut usize
-}
-
 impl Activation {
     /// The frame at `base`, or else the top that the compiled frames were entered from.
     pub fn at(base: usize) -> Result<Activation, usize> {
         let registry = registry();
-        // SAFETY: a frame base has a return address below it.
-        let return_address = unsafe { *stack_word(base - 8) };
+        let return_address = NativeFrame(base).return_address();
         if return_address == registry.backend().enter_return {
-            // SAFETY: the entry stub pushed the earlier top there.
-            return Err(unsafe { *stack_word(base) });
+            return Err(NativeFrame(base).earlier_top());
         }
         if return_address == registry.backend().divert {
             return Ok(registry.diverted.borrow()[&base].activation.clone());
@@ -59,16 +53,14 @@ impl Activation {
     }
 
     fn is_diverted(&self) -> bool {
-        // SAFETY: a frame base has a return address below it.
-        unsafe { *stack_word(self.base - 8) == registry().backend().divert }
+        NativeFrame(self.base).return_address() == registry().backend().divert
     }
 
     /// A frame at a poll looks for itself whether it must leave.
     fn divert(&self) {
         if !self.is_diverted() && matches!(self.site().1.purpose, Purpose::Call(_)) {
             registry().diverted.borrow_mut().insert(self.base, Diverted { activation: self.clone(), rebuilt: None });
-            // SAFETY: the stub takes the place of a return address, and finds the original in the registry.
-            unsafe { *stack_word(self.base - 8) = registry().backend().divert };
+            NativeFrame(self.base).return_to(registry().backend().divert);
         }
     }
 
@@ -151,7 +143,7 @@ pub fn reify(frame: InlinedFrame) -> Env {
 }
 
 /// Makes every object that compiled code has removed exist, on every stack.
-pub fn reify_all(_: usize) {
+pub fn reify_all() {
     for_each(|activation| _ = activation.reify());
 }
 

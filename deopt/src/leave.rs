@@ -59,7 +59,7 @@ pub extern "C" fn exit(registers: &SavedRegisters) -> usize {
             // A method that hands its block on to an iterator of the core would be compiled again for each new block.
             let innermost = activation.site().1.frame.code;
             if speculation.reason == Reason::Block && innermost.source.is_core {
-                innermost.outermost().has_too_many_blocks.set(true);
+                innermost.note_too_many_blocks();
             }
             tracer.failed(&activation, speculation, || speculation.subject.map(|subject| reader.value(subject)));
             is_failure = true;
@@ -90,8 +90,7 @@ pub extern "C" fn diverted(base: usize, result: u64) -> usize {
     registry().tracer.resumed();
     let is_failure = diverted.rebuilt.is_some();
     let rebuilt = diverted.rebuilt.unwrap_or_else(|| Reader::new(&diverted.activation, None).rebuild());
-    // SAFETY: a call returns zero or a value.
-    let result = (result != 0).then(|| unsafe { Value::from_bits(result) });
+    let result = (result != 0).then(|| Value::from_word(result).expect("a call returns zero or a value"));
     leave(Leaving { activation: diverted.activation, rebuilt, result, is_failure })
 }
 

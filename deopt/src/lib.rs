@@ -5,6 +5,8 @@
 
 mod activation;
 mod leave;
+#[allow(unsafe_code)]
+mod native;
 mod rebuild;
 pub mod registry;
 mod special_variables;

@@ -1,7 +1,8 @@
 //! From a frame state and the machine's registers and stack to real values: objects, environments and a trail.
 
-use crate::activation::{Activation, stack_word};
-use crate::state::{Layout, Object, State, Val};
+use crate::activation::Activation;
+use crate::native::NativeFrame;
+use crate::state::{Layout, Object, Slot, State, Val};
 use truby_ir::ValueId;
 use truby_ir::abi::{Location, SavedRegisters, Site};
 use truby_runtime::value::raw;
@@ -22,7 +23,7 @@ impl Rebuilt {
 }
 
 pub(crate) struct Reader<'a> {
-    base: usize,
+    frame: NativeFrame,
     registers: Option<&'a SavedRegisters>,
     site: &'a Site,
     state: &'a State,
@@ -34,25 +35,28 @@ pub(crate) struct Reader<'a> {
 impl<'a> Reader<'a> {
     pub fn new(activation: &'a Activation, registers: Option<&'a SavedRegisters>) -> Reader<'a> {
         let (site, state) = activation.site();
-        Reader { base: activation.base, registers, site, state, made: Vec::new(), numbers: Default::default() }
+        Reader {
+            frame: NativeFrame(activation.base),
+            registers,
+            site,
+            state,
+            made: Vec::new(),
+            numbers: Default::default(),
+        }
+    }
+
+    fn location(&self, value: ValueId) -> Location {
+        self.state.location(self.site, value).expect("a state lists its values")
     }
 
     fn bits(&self, value: ValueId) -> u64 {
-        let registers = || self.registers.expect("only an exit has values in registers");
-        match self.site.locations[self.state.values.binary_search(&value).expect("a state lists its values")] {
-            Location::Word(number) => registers().words[usize::from(number)],
-            Location::Float(number) => registers().floats[usize::from(number)],
-            // SAFETY: the code generator says that the value is at this place in the frame.
-            Location::Stack(offset) => unsafe { *stack_word(self.base + offset as usize) as u64 },
-            Location::Constant(bits) => bits as u64,
-        }
+        self.frame.bits(self.location(value), self.registers)
     }
 
     pub fn value(&mut self, value: Val) -> Value {
         match value {
             Val::Constant(value) => value,
-            // SAFETY: the compiler knows these bits to be a value, which the frame has kept alive.
-            Val::Tagged(id) => unsafe { Value::from_bits(self.bits(id)) },
+            Val::Tagged(id) => self.frame.value(self.location(id), self.registers),
             Val::Integer(id) => self.once(id, (self.bits(id) as i64).into()),
             Val::Float(id) => self.once(id, f64::from_bits(self.bits(id)).into()),
             Val::Virtual(key) => self.object(key),
@@ -111,14 +115,9 @@ impl<'a> Reader<'a> {
 
     /// A slot of the environment that is `depth` parents up from `env`, without making any environment.
     pub fn slot(&mut self, env: Val, depth: usize, slot: usize) -> (Value, Option<Env>) {
-        if let Val::Virtual(key) = env
-            && let Object::Virtual(object) = self.state.objects.get(key)
-        {
-            return match depth {
-                0 => (self.value(object.fields[slot - env::SELF]), None),
-                _ => self.slot(object.fields[env::PARENT - env::SELF], depth - 1, slot),
-            };
+        match self.state.objects.slot(env, depth, slot) {
+            Slot::Virtual(value) => (self.value(value), None),
+            Slot::Beyond { env, depth } => raw::assume::<Env>(self.value(env)).slot_at(depth, slot),
         }
-        raw::assume::<Env>(self.value(env)).slot_at(depth, slot)
     }
 }

@@ -2,12 +2,13 @@
 //!
 //! Where the Array of special variables lies depends only on the call site, so that is worked out once.
 
-use crate::activation::{Activation, stack_word};
+use crate::activation::Activation;
+use crate::native::NativeFrame;
 use crate::registry::registry;
-use crate::state::{Object, State, Val};
+use crate::state::{Object, Slot, State, Val};
 use std::cell::Cell;
 use truby_ir::abi::{Location, Site};
-use truby_runtime::{Array, Env, Value, env};
+use truby_runtime::{Array, Env};
 
 #[derive(Clone, Copy)]
 enum Place {
@@ -42,8 +43,7 @@ impl Places {
 pub fn special_variables(mut base: usize) -> Option<Array> {
     let registry = registry();
     loop {
-        // SAFETY: a frame base has a return address below it.
-        let address = unsafe { *stack_word(base - 8) };
+        let address = NativeFrame(base).return_address();
         let [line, spare] = &registry.places.0[(address ^ address >> 9) % LINES];
         if line.get().0 != address {
             line.swap(spare);
@@ -52,8 +52,7 @@ pub fn special_variables(mut base: usize) -> Option<Array> {
             let is_plain = address != registry.backend().divert;
             line.set((address, is_plain.then(|| locate(base)).flatten().unwrap_or(Place::Unknown)));
         }
-        // SAFETY: the site says that a value is at this offset in the frame.
-        let word = |offset: u32| unsafe { Value::from_bits(*stack_word(base + offset as usize) as u64) };
+        let word = |offset| NativeFrame(base).value(Location::Stack(offset), None);
         match line.get().1 {
             Place::Word(offset) => return word(offset).cast(),
             Place::Slot { offset, depth, slot } => {
@@ -69,19 +68,16 @@ pub fn special_variables(mut base: usize) -> Option<Array> {
 fn locate(base: usize) -> Option<Place> {
     let activation = Activation::at(base).ok()?;
     let (site, state) = activation.site();
-    let Some((frame, place)) = state.frames().find_map(|(frame, _)| Some((frame, frame.code.special_place()?))) else {
+    let Some((frame, (depth, slot))) = state.frames().find_map(|(frame, _)| Some((frame, frame.code.special_place()?)))
+    else {
         return Some(Place::Beyond(activation.code.frame_size as u32 + 8));
     };
-    let (mut env, (mut depth, slot)) = (frame.env, place);
-    while let Val::Virtual(key) = env
-        && let Object::Virtual(object) = state.objects.get(key)
-    {
-        if depth == 0 {
-            return offset_of(site, state, object.fields[slot - env::SELF]).map(Place::Word);
+    match state.objects.slot(frame.env, depth, slot) {
+        Slot::Virtual(value) => offset_of(site, state, value).map(Place::Word),
+        Slot::Beyond { env, depth } => {
+            Some(Place::Slot { offset: offset_of(site, state, env)?, depth: depth.try_into().ok()?, slot: slot as u32 })
         }
-        (env, depth) = (object.fields[env::PARENT - env::SELF], depth - 1);
     }
-    Some(Place::Slot { offset: offset_of(site, state, env)?, depth: depth.try_into().ok()?, slot: slot as u32 })
 }
 
 fn offset_of(site: &Site, state: &State, value: Val) -> Option<u32> {
@@ -90,7 +86,7 @@ fn offset_of(site: &Site, state: &State, value: Val) -> Option<u32> {
         Val::Virtual(key) if let Object::Allocated(id) = state.objects.get(key) => *id,
         _ => return None,
     };
-    match site.locations[state.values.binary_search(&id).ok()?] {
+    match state.location(site, id)? {
         Location::Stack(offset) => Some(offset),
         _ => None,
     }

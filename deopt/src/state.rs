@@ -6,6 +6,8 @@ use std::borrow::Cow;
 use std::cell::Cell;
 use std::rc::Rc;
 use truby_ir::ValueId;
+use truby_ir::abi::{Location, Site};
+use truby_runtime::env::{PARENT, SELF};
 use truby_runtime::primitive::Primitive;
 use truby_runtime::{Code, Value};
 use truby_specializer::trail::Step;
@@ -77,6 +79,26 @@ impl Objects {
     pub fn get(&self, key: u32) -> &Object {
         &self.0[self.position(key).expect("an object in use is in the table")].1
     }
+
+    /// Finds a slot of the environment that is `depth` parents up from `env`.
+    pub(crate) fn slot(&self, env: Val, depth: usize, slot: usize) -> Slot {
+        if let Val::Virtual(key) = env
+            && let Object::Virtual(object) = self.get(key)
+        {
+            return match depth {
+                0 => Slot::Virtual(object.fields[slot - SELF]),
+                _ => self.slot(object.fields[PARENT - SELF], depth - 1, slot),
+            };
+        }
+        Slot::Beyond { env, depth }
+    }
+}
+
+pub(crate) enum Slot {
+    /// Its environment has not been allocated, and this is its value.
+    Virtual(Val),
+    /// Its environment is so many parents up from one that exists.
+    Beyond { env: Val, depth: usize },
 }
 
 /// A trail, from its last step backwards.
@@ -153,6 +175,11 @@ pub struct State {
 }
 
 impl State {
+    /// Where `value` is at a site that has this state.
+    pub(crate) fn location(&self, site: &Site, value: ValueId) -> Option<Location> {
+        Some(site.locations[self.values.binary_search(&value).ok()?])
+    }
+
     /// The frames with their lines, innermost first.
     pub fn frames(&self) -> impl Iterator<Item = (&Inlined, i32)> {
         std::iter::successors(Some((&*self.frame, self.line)), |(frame, _)| {

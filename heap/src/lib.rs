@@ -9,6 +9,7 @@
 
 mod blocks;
 mod collection;
+#[allow(unsafe_code)]
 mod mapping;
 mod policy;
 mod size_class;

@@ -20,7 +20,7 @@ fn main() {
         reify: |_| unreachable!("no code runs"),
         read_slot: |_, _, _| unreachable!("no code runs"),
         special_variables: |_| None,
-        reify_all: |_| {},
+        reify_all: || {},
         invalidate: |_, _| {},
         tracing_changed: |_| {},
         flush_output: || {},

@@ -7,33 +7,20 @@ use truby_ast_nodes::machine::{After, Routine};
 use truby_ast_nodes::node::tree_of;
 use truby_deopt::state::{Inlined, Purpose, Trail, Val};
 use truby_ir::{OnUnwind, Op, ValueId, Width};
+use truby_runtime::compiled::{Passed, REGISTER_ARGUMENTS, can_take_parameters};
 use truby_runtime::primitive::{self, Primitive};
-use truby_runtime::vm::{REGISTER_ARGUMENTS, SPILLED_ARGUMENTS, SPILLED_ARGUMENTS_OFFSET};
+use truby_runtime::vm::SPILLED_ARGUMENTS_OFFSET;
 use truby_runtime::{Code, Cx, Value};
 use truby_specializer::trail::Step;
 
-extern "C" fn run_routine<R: Routine>(
-    routine: &R,
-    count: usize,
-    a: Value,
-    b: Value,
-    c: Value,
-    rest: *const Value,
-) -> Option<Value> {
-    // SAFETY: compiled code passes the address and number of values that it has just stored.
-    routine.run(Cx::assume(), [a, b, c], unsafe { std::slice::from_raw_parts(rest, count) }).ok()
+extern "C" fn run_routine<R: Routine>(routine: &R, a: Value, b: Value, c: Value, rest: Passed) -> Option<Value> {
+    routine.run(Cx::assume(), [a, b, c], rest.values()).ok()
 }
 
 /// For code with more parameters than compiled code can take.
-extern "C" fn interpret(code: &'static Code, count: usize, values: *const Value) -> Option<Value> {
-    // SAFETY: as above.
-    let (fixed, parameters) = unsafe { std::slice::from_raw_parts(values, count) }.split_first_chunk()?;
+extern "C" fn interpret(code: &'static Code, slots: Passed) -> Option<Value> {
+    let (fixed, parameters) = slots.values().split_first_chunk()?;
     truby_specializer::interpret(code, fixed, parameters).ok()
-}
-
-/// Whether compiled code can be passed the parameters of `code`.
-pub fn can_take_parameters(code: &Code) -> bool {
-    4 + code.parameter_slots as usize <= REGISTER_ARGUMENTS + SPILLED_ARGUMENTS
 }
 
 impl Evaluator {
@@ -66,12 +53,7 @@ impl Evaluator {
         }
         let operands = self.all_tagged(fixed.iter().chain(parameters));
         if !can_take_parameters(code) {
-            return self.call_runtime(
-                interpret as *const () as usize,
-                &[code as *const Code as i64, operands.len() as i64],
-                &[],
-                operands,
-            );
+            return self.call_runtime(interpret as *const () as usize, code as *const Code as i64, &[], operands);
         }
         self.call_cell(code.entry_cell(), false, operands);
     }
@@ -130,17 +112,12 @@ impl Evaluator {
 
     pub fn call_routine<R: Routine>(&mut self, routine: &'static R, fixed: [Val; 3], rest: &[Val]) {
         let (fixed, rest) = (self.all_tagged(&fixed), self.all_tagged(rest));
-        self.call_runtime(
-            run_routine::<R> as *const () as usize,
-            &[routine as *const R as i64, rest.len() as i64],
-            &fixed,
-            rest,
-        );
+        self.call_runtime(run_routine::<R> as *const () as usize, routine as *const R as i64, &fixed, rest);
     }
 
-    fn call_runtime(&mut self, address: usize, constants: &[i64], direct: &[ValueId], rest: Vec<ValueId>) {
-        let mut operands: Vec<ValueId> =
-            constants.iter().map(|&bits| self.builder.word(bits)).chain(direct.iter().copied()).collect();
+    /// Calls a function of `subject`, the `direct` values and the `rest` as a [`Passed`].
+    fn call_runtime(&mut self, address: usize, subject: i64, direct: &[ValueId], rest: Vec<ValueId>) {
+        let mut operands = [&[self.builder.word(subject)], direct, &[self.builder.word(rest.len() as i64)]].concat();
         let direct = operands.len() as u8;
         operands.extend(rest);
         self.call_out(None, |on_unwind| Op::CallRuntime { address, direct, reenters: true, on_unwind }, &operands);

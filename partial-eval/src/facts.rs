@@ -176,10 +176,7 @@ impl Evaluator {
             Val::Integer(id) => {
                 self.range(id).single().filter(|&n| Range::of(n).is_within(Range::FIXNUM)).map(Value::fixnum)
             }
-            Val::Tagged(id) if self.info(id).has_facts => {
-                // SAFETY: a tagged word was compared with these bits, which are those of a constant that is kept.
-                self.recall(Topic::Bits(id)).map(|bits| unsafe { Value::from_bits(bits as u64) })
-            }
+            Val::Tagged(id) if self.info(id).has_facts => Value::from_word(self.recall(Topic::Bits(id))? as u64),
             _ => None,
         }
     }

@@ -22,7 +22,6 @@ mod object;
 mod range;
 mod select;
 
-pub use call::can_take_parameters;
 use evaluator::Evaluator;
 use truby_deopt::registry::Description;
 use truby_ir::Graph;

@@ -167,11 +167,8 @@ impl Evaluator {
                 .load(object, part_of(region, word), |this| Val::Tagged(this.emit(fixed_load(word), &[object])));
         }
         let id = self.pure(fixed_load(word), &[object]);
-        // SAFETY: a constant found here was stored as a value, and is kept as one.
-        self.builder
-            .graph
-            .constant(id)
-            .map_or(Val::Tagged(id), |bits| Val::Constant(unsafe { Value::from_bits(bits as u64) }))
+        let constant = self.builder.graph.constant(id).and_then(|bits| Value::from_word(bits as u64));
+        constant.map_or(Val::Tagged(id), Val::Constant)
     }
 
     pub fn write_word(&mut self, object: Val, region: Region, word: usize, value: Val) {

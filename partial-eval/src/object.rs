@@ -8,6 +8,7 @@ use std::rc::Rc;
 use truby_deopt::state::{Layout, Object, Val, Virtual};
 use truby_heap::Heap;
 use truby_ir::{OnUnwind, Op, ValueId, Width};
+use truby_runtime::compiled::Passed;
 use truby_runtime::value::{array, header};
 use truby_runtime::vm::HEAP_OFFSET;
 use truby_runtime::{Array, Code, Env, Hash, Kind, Proc, Value, builtin, env};
@@ -15,22 +16,16 @@ use truby_runtime::{Array, Code, Env, Hash, Kind, Proc, Value, builtin, env};
 /// Longer arrays are allocated at once.
 pub const LONGEST_VIRTUAL_ARRAY: usize = 16;
 
-/// The words that a compiled call left for a routine.
-fn passed<'a>(count: usize, values: *const Value) -> &'a [Value] {
-    // SAFETY: compiled code passes the address and number of values that it has just stored.
-    unsafe { std::slice::from_raw_parts(values, count) }
+extern "C" fn make_array(elements: Passed) -> Value {
+    Array::from_slice(elements.values()).into()
 }
 
-extern "C" fn make_array(count: usize, values: *const Value) -> Value {
-    Array::from_slice(passed(count, values)).into()
+extern "C" fn make_hash(keys: Passed, values: Passed) -> Value {
+    Hash::of_symbols(keys.values(), values.values()).into()
 }
 
-extern "C" fn make_hash(keys: *const Value, count: usize, values: *const Value) -> Value {
-    Hash::of_symbols(passed(count, keys), passed(count, values)).into()
-}
-
-extern "C" fn make_env(code: &'static Code, count: usize, values: *const Value) -> Value {
-    let (fixed, locals) = passed(count, values).split_first_chunk().expect("an environment has the fixed slots");
+extern "C" fn make_env(code: &'static Code, slots: Passed) -> Value {
+    let (fixed, locals) = slots.values().split_first_chunk().expect("an environment has the fixed slots");
     Env::new(code, *fixed, locals).into()
 }
 
@@ -155,7 +150,9 @@ impl Evaluator {
             Layout::Array if count > array::LARGEST_INLINE => {
                 return self.call_builder(make_array as *const (), &[], fields);
             }
-            Layout::Hash(keys) => return self.call_builder(make_hash as *const (), &[keys.as_ptr() as i64], fields),
+            Layout::Hash(keys) => {
+                return self.call_builder(make_hash as *const (), &[count as i64, keys.as_ptr() as i64], fields);
+            }
             Layout::Env(code) => (&[env::ENV_HEADER, code as *const Code as u64], (env::SELF + count) * 8, 0),
             Layout::Proc(code, is_lambda) => {
                 (&[env::PROC_HEADER, Proc::key_for(code, is_lambda) as u64], env::PROC_SIZE, 0)
@@ -178,6 +175,7 @@ impl Evaluator {
         self.emit(Op::Allocate { size: size as u32, run: run as i32, interior }, &words)
     }
 
+    /// Calls a function of the `constants`, and of the `fields` as a [`Passed`].
     fn call_builder(&mut self, function: *const (), constants: &[i64], fields: &[ValueId]) -> ValueId {
         let mut operands: Vec<ValueId> =
             constants.iter().chain(&[fields.len() as i64]).map(|&bits| self.builder.word(bits)).collect();

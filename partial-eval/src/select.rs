@@ -49,8 +49,8 @@ impl Evaluator {
             Probe::Class(value) => self.class_is(value, key as u32),
             Probe::Shape(value) => self.shape_is(value, key as u32),
             Probe::Identity(value) => {
-                // SAFETY: the entry is valid, and an entry that is for a value on the heap is only valid while that lives.
-                let constant = self.known(unsafe { Value::from_bits(key) });
+                let Some(constant) = Value::from_word(key) else { return Bool::Known(false) };
+                let constant = self.known(constant);
                 self.same(value, constant)
             }
             Probe::Proc(block) => {

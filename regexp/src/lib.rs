@@ -7,6 +7,7 @@ extern crate alloc;
 
 mod bytes;
 mod emit;
+#[allow(unsafe_code)]
 mod native;
 mod outlook;
 mod syntax;

@@ -6,6 +6,7 @@
 use crate::assumption::Renewable;
 use crate::gc::Tracer;
 use crate::{Class, Foreign, Gc, Scope, Symbol, Value, builtin, vm};
+use std::any::TypeId;
 use std::cell::{Cell, RefCell};
 use std::rc::{Rc, Weak};
 
@@ -121,12 +122,34 @@ pub struct Tier {
     pub compilations: Cell<u32>,
 }
 
+/// A place for a reference to any type. Reading it takes one comparison, where `dyn Any` takes a call.
+pub struct AnyRef(Cell<(TypeId, *const ())>);
+
+impl Default for AnyRef {
+    fn default() -> AnyRef {
+        AnyRef(Cell::new((TypeId::of::<()>(), &())))
+    }
+}
+
+impl AnyRef {
+    pub fn set<T>(&self, target: &'static T) {
+        self.0.set((TypeId::of::<T>(), std::ptr::from_ref(target).cast()));
+    }
+
+    #[inline(always)]
+    pub fn get<T>(&self) -> Option<&'static T> {
+        let (type_id, target) = self.0.get();
+        // SAFETY: the pointer was a `&'static` of the type that is kept with it.
+        (type_id == TypeId::of::<T>()).then(|| unsafe { &*target.cast() })
+    }
+}
+
 #[repr(C)]
 pub struct Code {
     /// First, so that the address of the entry is that of the code.
     pub tier: Tier,
-    /// The root node, which only `truby-ast-nodes` can read.
-    pub tree: Cell<*const ()>,
+    /// The root node, whose type only `truby-ast-nodes` knows.
+    pub tree: AnyRef,
     /// Copied from the outline, for the speed of calls.
     pub parameter_slots: u32,
     pub local_count: u32,
@@ -145,8 +168,7 @@ pub struct Code {
     pub sets_special_variables: Cell<bool>,
     /// A callee has asked for the environment of a compiled run, so compiled code allocates it.
     pub is_reflected_on: Cell<bool>,
-    /// The method is an iterator that has met more blocks than its caches or its machine code allow for.
-    pub has_too_many_blocks: Cell<bool>,
+    has_too_many_blocks: Cell<bool>,
     pub outline: &'static Outline,
     /// The code that a block or an `eval` is inside.
     pub parent: Cell<Option<&'static Code>>,
@@ -196,7 +218,7 @@ impl Code {
     pub fn new(unit: Value, outline: &'static Outline, split_depth: u8, host: Option<&'static Code>) -> &'static Code {
         let code = Code {
             tier: Tier::default(),
-            tree: Cell::new(std::ptr::null()),
+            tree: AnyRef::default(),
             parameter_slots: outline.parameters.slots() as u32,
             local_count: outline.locals.len() as u32,
             captured: outline.captured,
@@ -259,6 +281,16 @@ impl Code {
 
     pub fn outermost(&self) -> &Code {
         self.hosts().last().unwrap_or(self)
+    }
+
+    /// Whether this is an iterator that has met more blocks than its caches or its machine code allow for.
+    pub fn has_too_many_blocks(&self) -> bool {
+        self.has_too_many_blocks.get()
+    }
+
+    /// Notes that of the [outermost](Code::outermost) method, so that its new callers get copies of it.
+    pub fn note_too_many_blocks(&self) {
+        self.outermost().has_too_many_blocks.set(true);
     }
 
     /// Holds until the [outermost](Code::outermost) method is replaced.

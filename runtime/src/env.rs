@@ -6,7 +6,8 @@
 use crate::code::CodeKind;
 use crate::gc::Tracer;
 use crate::value::{handle, header};
-use crate::{Class, Code, Kind, Method, Scope, Symbol, Value, builtin, gc};
+use crate::{Class, Code, Gc, Kind, Method, Scope, Symbol, Value, builtin, gc};
+use std::mem::MaybeUninit;
 
 handle!(Env, Env);
 handle!(Proc, Proc);
@@ -23,6 +24,9 @@ pub const CONTEXT: usize = 4;
 pub const BLOCK: usize = 5;
 pub const FIRST_LOCAL: usize = 6;
 
+/// An environment with more locals than this starts on the heap.
+const MOST_STACK_LOCALS: usize = 14;
+
 pub const ENV_HEADER: u64 = header(builtin::INTERNAL, Kind::Env);
 pub const PROC_HEADER: u64 = header(builtin::PROC, Kind::Proc);
 /// A Proc's words after its header. The first is the address of its code, plus one for a lambda.
@@ -34,10 +38,11 @@ impl Env {
     /// Makes an environment at `words`, with `nil` in the locals that `parameters` does not fill.
     ///
     /// # Safety
-    /// `words` has room for the fixed slots and the locals of `code`, and outlives every use of the result.
+    /// `words` has room for the fixed slots and the locals of `code`, and outlives every use of the result. There are
+    /// no more parameters than locals.
     #[inline(always)]
-    pub unsafe fn init(words: *mut u64, code: &'static Code, fixed: [Value; 4], parameters: &[Value]) -> Env {
-        // SAFETY: the caller vouches for the room, and there are no more parameters than locals.
+    unsafe fn init(words: *mut u64, code: &'static Code, fixed: [Value; 4], parameters: &[Value]) -> Env {
+        // SAFETY: the caller vouches for the room.
         unsafe {
             *words = ENV_HEADER;
             *words.add(CODE) = code as *const Code as u64;
@@ -58,6 +63,24 @@ impl Env {
         let cell = gc::allocate_raw((FIRST_LOCAL + code.local_count as usize) * 8);
         // SAFETY: the cell has the room, and lives while it is referred to.
         unsafe { Env::init(cell as *mut u64, code, fixed, parameters) }
+    }
+
+    /// Lends `body` a new environment, which is on the stack if nothing can capture it.
+    #[inline(always)]
+    pub(crate) fn lend<T>(
+        code: &'static Code,
+        fixed: &[Value; 4],
+        parameters: &[Value],
+        body: impl FnOnce(Env) -> T,
+    ) -> T {
+        assert!(parameters.len() <= code.local_count as usize);
+        let mut words = MaybeUninit::<[u64; FIRST_LOCAL + MOST_STACK_LOCALS]>::uninit();
+        body(if code.captured || code.local_count as usize > MOST_STACK_LOCALS {
+            Env::new(code, *fixed, parameters)
+        } else {
+            // SAFETY: there is room for the locals, and only its frame refers to an environment that is not captured.
+            unsafe { Env::init(words.as_mut_ptr().cast(), code, *fixed, parameters) }
+        })
     }
 
     /// This environment if it is on the heap, and otherwise a copy that is.
@@ -175,20 +198,18 @@ impl Proc {
         code as *const Code as i64 | i64::from(is_lambda)
     }
 
-    /// The code, and whether it is a lambda.
-    ///
-    /// # Safety
-    /// `key` came from [`Proc::key_for`].
-    #[inline(always)]
-    pub unsafe fn decode(key: i64) -> (&'static Code, bool) {
-        // SAFETY: the caller vouches for the address.
-        (unsafe { &*((key & !1) as *const Code) }, key & 1 == 1)
+    /// The code of a key from [`Proc::key_for`], unless that has been collected, and whether it is a lambda.
+    pub fn decode(key: i64) -> Option<(&'static Code, bool)> {
+        Some((Gc::<Code>::containing(key as usize)?.payload(), key & 1 == 1))
     }
 
     #[inline(always)]
     fn parts(self) -> (&'static Code, bool) {
-        // SAFETY: a Proc holds a key.
-        unsafe { Proc::decode(*self.0.word(PROC_KEY)) }
+        // SAFETY: a Proc holds a key, and keeps its code alive.
+        unsafe {
+            let key: usize = *self.0.word(PROC_KEY);
+            (&*((key & !1) as *const Code), key & 1 == 1)
+        }
     }
 
     #[inline(always)]

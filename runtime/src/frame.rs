@@ -4,10 +4,9 @@
 //! code, or zero. Each `Frame` keeps the top that it replaced.
 
 use crate::backtrace::{Location, Subject};
-use crate::env::PARENT;
 use crate::hooks::InlinedFrame;
 use crate::primitive::Primitive;
-use crate::{Array, Cx, Env, Proc, Value, vm};
+use crate::{Code, Cx, Env, Value, vm};
 use std::cell::Cell;
 use std::ops::ControlFlow;
 
@@ -34,6 +33,17 @@ impl Frame {
     #[inline(always)]
     pub fn enter<T>(env: Env, body: impl FnOnce(&Frame) -> T) -> T {
         Frame::run(env.bits() as usize, i32::MIN, body)
+    }
+
+    /// Runs `body` as the frame of a new environment for `code`. `fixed` is the slots from `SELF` to `BLOCK`.
+    #[inline(always)]
+    pub fn start<T>(
+        code: &'static Code,
+        fixed: &[Value; 4],
+        parameters: &[Value],
+        body: impl FnOnce(&Frame) -> T,
+    ) -> T {
+        Env::lend(code, fixed, parameters, |env| Frame::enter(env, body))
     }
 
     #[inline(always)]
@@ -100,7 +110,7 @@ impl Access<'_> {
     }
 
     /// The value of a slot, and its environment unless the compiler has removed that.
-    fn read_slot(self, depth: usize, slot: usize) -> (Value, Option<Env>) {
+    pub(crate) fn read_slot(self, depth: usize, slot: usize) -> (Value, Option<Env>) {
         match self {
             Access::Interpreted(frame) => frame.env().slot_at(depth, slot),
             Access::Compiled(frame) => (vm().hooks.read_slot)(frame, depth, slot),
@@ -129,64 +139,13 @@ pub fn walk<T>(mut top: usize, mut visit: impl FnMut(Location, Access) -> Option
 }
 
 /// The code and line of the innermost frame that is the program's own.
-pub fn caller() -> Option<(&'static crate::Code, i32)> {
+pub fn caller() -> Option<(&'static Code, i32)> {
     walk(vm().top.get(), |location, _| Some((location.program_code()?, location.line)))
 }
-
-/// The index of `$~` and of `$_` in the Array that holds a frame's special variables.
-pub const LAST_MATCH: usize = 0;
-pub const LAST_LINE: usize = 1;
 
 impl Cx {
     /// The environment of the innermost frame that is the program's own, as `binding` needs it.
     pub fn caller_env(self) -> Option<Env> {
         walk(vm().top.get(), |location, access| location.program_code().map(|_| access.capture(self)))
-    }
-
-    /// The special variables of the innermost frame that is the program's own, or that has some.
-    #[inline]
-    pub fn special_variables(self) -> Option<Array> {
-        let top = vm().top.get();
-        let is_compiled = top != 0 && top & 1 == 0;
-        is_compiled.then(|| (vm().hooks.special_variables)(top)).flatten().or_else(|| self.walk_to_variables())
-    }
-
-    fn walk_to_variables(self) -> Option<Array> {
-        walk(vm().top.get(), |location, access| {
-            let Subject::Code(code) = location.subject else { return None };
-            let declared = code.declared_place().and_then(|(depth, slot)| access.read_slot(depth, slot).0.cast());
-            declared.or_else(|| (!code.source.is_core).then(|| self.undeclared_variables(code, access)))
-        })
-    }
-
-    /// Code that never reads its special variables still has them, for a binding. They are made on demand, in the
-    /// slot for the parent of its outermost environment.
-    fn undeclared_variables(self, code: &'static crate::Code, access: Access) -> Array {
-        let (depth, home) = code.nesting().enumerate().last().unwrap_or((0, code));
-        let (held, env) = access.read_slot(depth, PARENT);
-        held.cast().unwrap_or_else(|| {
-            home.sets_special_variables.set(true);
-            let variables = Array::from_slice(&[Value::NIL; 2]);
-            env.unwrap_or_else(|| access.capture(self)).home().set(PARENT, variables.into());
-            variables
-        })
-    }
-}
-
-impl crate::Code {
-    fn declared_place(&self) -> Option<(usize, usize)> {
-        self.nesting().enumerate().find_map(|(depth, code)| Some((depth, code.special_variables?)))
-    }
-
-    /// The depth and the slot where a frame of this code first looks for special variables, unless it has none.
-    pub fn special_place(&self) -> Option<(usize, usize)> {
-        self.declared_place().or_else(|| (!self.source.is_core).then(|| (self.nesting().count() - 1, PARENT)))
-    }
-}
-
-impl Proc {
-    /// The special variables that this block sees, if it can read them.
-    pub fn special_variables(self) -> Option<Array> {
-        self.env().nesting().find_map(|env| env.get(env.code().special_variables?).cast())
     }
 }

@@ -32,8 +32,8 @@ pub struct Hooks {
     pub read_slot: fn(InlinedFrame, usize, usize) -> (Value, Option<Env>),
     /// The special variables for a call from the compiled frame at this base, if they can be found without a walk.
     pub special_variables: fn(usize) -> Option<crate::Array>,
-    /// Deoptimizes every live frame of compiled code on the given stack top, so that removed objects exist.
-    pub reify_all: fn(usize),
+    /// Deoptimizes every live frame of compiled code on every stack, so that removed objects exist.
+    pub reify_all: fn(),
     /// Throws away the compiled code with these ids, since what is described no longer holds.
     pub invalidate: fn(&[u32], &str),
     /// Tracing has been switched on or off.

@@ -13,22 +13,33 @@ pub mod assumption;
 pub mod backtrace;
 pub mod call;
 pub mod class;
+#[allow(unsafe_code)]
 pub mod code;
+#[allow(unsafe_code)]
+pub mod compiled;
 pub mod convert;
+#[allow(unsafe_code)]
 pub mod env;
 pub mod error;
 pub mod fork;
+#[allow(unsafe_code)]
 pub mod frame;
+#[allow(unsafe_code)]
 pub mod gc;
 pub mod global;
 pub mod hooks;
+#[allow(unsafe_code)]
 pub mod primitive;
 pub mod safepoint;
 pub mod shape;
+pub mod special_variables;
+#[allow(unsafe_code)]
 pub mod stack;
 pub mod trace;
 pub mod unwind;
+#[allow(unsafe_code)]
 pub mod value;
+#[allow(unsafe_code)]
 pub mod vm;
 
 pub use assumption::Assumption;

@@ -1,6 +1,7 @@
 //! All the state of one Ruby virtual machine.
 
 use crate::class::Classes;
+use crate::compiled::{EnterCompiled, SPILLED_ARGUMENTS};
 use crate::gc::{self, Collector, Tracer};
 use crate::global::Globals;
 use crate::hooks::Hooks;
@@ -16,12 +17,6 @@ use std::hash::BuildHasher;
 use std::mem::{MaybeUninit, offset_of};
 use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
 use truby_heap::Heap;
-
-/// How many words compiled code takes in registers: the fixed slots of its environment, then parameters.
-pub const REGISTER_ARGUMENTS: usize = 10;
-pub type EnterCompiled = extern "C" fn(usize, &[u64; REGISTER_ARGUMENTS]) -> u64;
-/// How many further parameters compiled code can take through memory.
-pub const SPILLED_ARGUMENTS: usize = 64;
 
 /// Compiled code addresses the first fields by offset.
 #[repr(C)]

@@ -7,6 +7,7 @@ mod baseline;
 pub mod corpus;
 mod example;
 mod mspec;
+#[allow(unsafe_code)]
 pub mod process;
 pub mod random;
 mod report;

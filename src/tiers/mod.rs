@@ -1,5 +1,6 @@
 //! Joins the tiers: decides when hot code is compiled, has that done, and installs the result.
 
+#[allow(unsafe_code)]
 mod backend;
 mod policy;
 mod queue;

@@ -1,6 +1,7 @@
 //! Checksums, and single steps of zlib's streams. Buffers, errors and gzip files are in Ruby.
 //! A status is zlib's own: 0 for success, 1 at the end, 2 for want of a dictionary, and less for an error.
 
+#[allow(unsafe_code)]
 mod stream;
 
 use std::cell::RefCell;

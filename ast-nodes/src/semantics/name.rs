@@ -1,7 +1,7 @@
 //! Constants and global variables.
 
 use crate::cache::{ANY, Cache, Entry};
-use crate::machine::{Machine, Out, Probe, Region, Routine};
+use crate::machine::{Machine, Out, Probe, Region, Routine, probed};
 use crate::node::GlobalAccess;
 use truby_runtime::class::constant::{self, Reference};
 use truby_runtime::error::type_error;
@@ -9,12 +9,6 @@ use truby_runtime::global::Global;
 use truby_runtime::{Class, Cx, Result, Symbol, Value, builtin, sym};
 
 const MOST_PARENTS: usize = 4;
-
-/// The value that a key of [`Probe::Identity`] came from.
-pub(crate) fn probed(key: u64) -> Value {
-    // SAFETY: a machine makes an entry only for the key of a value that it holds.
-    unsafe { Value::from_bits(key) }
-}
 
 #[inline(always)]
 pub fn constant<M: Machine>(

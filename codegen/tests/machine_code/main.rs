@@ -5,6 +5,7 @@
 mod builder;
 mod calls;
 mod heap;
+#[allow(unsafe_code)]
 mod mock;
 mod operations;
 mod quality;

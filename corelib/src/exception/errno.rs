@@ -1,7 +1,7 @@
 //! The classes under `Errno`. They are made here because a loop in Ruby would slow every start.
 
 use truby_runtime::convert::Exact;
-use truby_runtime::{Class, Encoding, Hash, Str, Symbol, primitive, sym};
+use truby_runtime::{Class, Hash, Symbol, primitive, sym};
 
 macro_rules! numbered {
     ($($name:ident)*) => { &[("NOERROR", 0), $((stringify!($name), libc::$name)),*] };
@@ -42,10 +42,4 @@ fn define_classes(module: Exact<Class>, superclass: Exact<Class>) -> Hash {
         module.0.store_constant(Symbol::new(name), class);
     }
     classes
-}
-
-#[primitive("Primitive.strerror")]
-fn strerror(number: i64) -> Str {
-    // SAFETY: the result is a C string, and is copied before any other call can change it.
-    Str::new(unsafe { std::ffi::CStr::from_ptr(libc::strerror(number as i32)) }.to_bytes(), Encoding::US_ASCII)
 }

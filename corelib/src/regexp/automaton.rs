@@ -3,7 +3,7 @@
 //! An automaton matches at least what its pattern does. Where it may match more, or choose another match or other
 //! groups than backtracking would, it is marked as inexact.
 
-use super::engine::Groups;
+use super::Groups;
 use regex_automata::{Anchored, Input, meta};
 use regex_syntax::hir::{
     Capture, Class, ClassBytes, ClassBytesRange, ClassUnicodeRange, Hir, HirKind, Look, Repetition,

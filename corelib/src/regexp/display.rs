@@ -1,7 +1,7 @@
 //! Regexps as text, and text as regexps: `inspect`, `to_s` and `Regexp.escape`.
 
 use super::pattern::Pattern;
-use super::{EXTENDED, IGNORE_CASE, MULTILINE, NO_ENCODING, Regexp, SYNTAX_OPTIONS, engine};
+use super::{EXTENDED, IGNORE_CASE, MULTILINE, NO_ENCODING, Regexp, SYNTAX_OPTIONS, oniguruma};
 use crate::encoding::Charset;
 use std::ops::Range;
 use truby_runtime::error::default_inspect;
@@ -97,7 +97,7 @@ fn unwrap_options(mut source: &[u8], encoding: Encoding, mut options: u32) -> Op
             b':' => {
                 let inside = source.strip_suffix(b")")?;
                 let stands_alone = Pattern::compile(Str::new(inside, encoding), options).is_ok();
-                engine::take_warnings();
+                oniguruma::take_warnings();
                 return stands_alone.then_some((inside, options));
             }
             _ => return None,

@@ -2,7 +2,7 @@
 
 use super::{Groups, MatchData};
 use truby_runtime::error::type_error;
-use truby_runtime::frame::LAST_MATCH;
+use truby_runtime::special_variables::LAST_MATCH;
 use truby_runtime::{Array, Cx, Gc, Result, Str, Symbol, Value, primitive};
 
 /// The caller's `$~`, if it can read that.

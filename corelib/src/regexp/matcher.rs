@@ -3,9 +3,9 @@
 //! Every pattern starts on Oniguruma, which compiles quickly. One that is used much gets machine code, and one that
 //! backtracks without end gets an automaton, if it can have those. All give the same answers.
 
-use super::SYNTAX_OPTIONS;
 use super::automaton::Automaton;
-use super::engine::{Direction, Failure, Groups, Program};
+use super::oniguruma::{Failure, Program};
+use super::{Direction, Groups, SYNTAX_OPTIONS};
 use std::cell::{Cell, OnceCell};
 use truby_regexp::tree::Tree;
 use truby_regexp::{Context, Native, Outcome};

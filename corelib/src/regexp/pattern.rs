@@ -3,9 +3,9 @@
 //! Patterns hold no Ruby values. Recent ones are cached, so a Regexp that is built again is not compiled again.
 
 use super::dialect::translate;
-use super::engine::{self, Failure, Groups, Name};
 use super::matcher::{Matcher, Query};
-use super::{FIXED_ENCODING, NO_ENCODING, display};
+use super::oniguruma::{self, Failure, Name};
+use super::{FIXED_ENCODING, Groups, NO_ENCODING, display};
 use crate::encoding::{Charset, CodeRange, Text, compatibility_error};
 use crate::warning;
 use rustc_hash::FxHashMap;
@@ -53,7 +53,7 @@ impl Pattern {
             return Ok(known.clone());
         }
         let pattern = Pattern::compile(source, options);
-        let mut warnings = engine::take_warnings();
+        let mut warnings = oniguruma::take_warnings();
         // Oniguruma objects to a hyphen after a nested class, and CRuby does not.
         if source.bytes().windows(2).any(|pair| pair == b"]-") {
             warnings.retain(|warning| !warning.contains("'-'"));
@@ -141,7 +141,7 @@ impl Pattern {
             .map_err(String::from)
             .and_then(|translation| Matcher::compile(translation.text, encoding, self.options))
             .map_err(|problem| regexp_error(&problem, &self.source, self.encoding, self.options));
-        engine::take_warnings();
+        oniguruma::take_warnings();
         let matcher = Rc::new(matcher?);
         self.others.borrow_mut().push((encoding, matcher.clone()));
         self.second.get_or_init(|| (encoding, matcher.clone()));
@@ -175,7 +175,7 @@ impl Pattern {
         timeout: &Cell<Option<Duration>>,
         groups: &mut Groups,
     ) -> Result<bool> {
-        let is_inside = query.origin + query.offset <= subject.len() && subject.len() <= engine::LONGEST_SUBJECT;
+        let is_inside = query.origin + query.offset <= subject.len() && subject.len() <= oniguruma::LONGEST_SUBJECT;
         let outcome = self
             .ready_matcher(subject)
             .filter(|_| is_inside)
@@ -230,7 +230,7 @@ impl Pattern {
 
 #[inline]
 pub fn check_length(subject: Str) -> Result<()> {
-    if subject.len() > engine::LONGEST_SUBJECT { Err(argument_error("string too long to match")) } else { Ok(()) }
+    if subject.len() > oniguruma::LONGEST_SUBJECT { Err(argument_error("string too long to match")) } else { Ok(()) }
 }
 
 /// Runs Ruby code in the middle of a search, whose offsets must stay inside `subject`.

@@ -79,7 +79,7 @@ fn case_equal(cx: Cx, this: Gc<Regexp>, value: Value) -> Result<bool> {
 
 #[primitive("Regexp#~")]
 fn match_last_line(cx: Cx, this: Gc<Regexp>) -> Result<Option<usize>> {
-    let line = cx.special_variables().and_then(|variables| variables.get(truby_runtime::frame::LAST_LINE));
+    let line = cx.special_variables().and_then(|variables| variables.get(truby_runtime::special_variables::LAST_LINE));
     index_in(cx, this, line.and_then(Value::cast::<Str>).into())
 }
 

@@ -3,7 +3,6 @@
 mod building;
 mod case;
 mod comparison;
-mod crypt;
 mod dump;
 pub mod inspect;
 mod lines;

@@ -10,7 +10,7 @@ use crate::{Options, jumps};
 use ruby_prism::{ArgumentsNode, CallNode, ForwardingSuperNode, MatchWriteNode, Node, SuperNode, YieldNode};
 use truby_ast_nodes::Callee;
 use truby_runtime::code::{CodeKind, KeywordRest};
-use truby_runtime::frame::LAST_MATCH;
+use truby_runtime::special_variables::LAST_MATCH;
 use truby_runtime::{Code, Encoding, Symbol, builtin, env, sym};
 
 /// The code of the Proc that `Symbol#to_proc` gives.

@@ -6,7 +6,7 @@ use crate::LineLoop;
 use crate::expr::{Call, Expr, Steps, literal, send};
 use ruby_prism::StatementsNode;
 use truby_ast_nodes::Callee;
-use truby_runtime::frame::LAST_LINE;
+use truby_runtime::special_variables::LAST_LINE;
 use truby_runtime::sym;
 
 impl Translator<'_> {

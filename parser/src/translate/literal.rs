@@ -6,7 +6,7 @@ use ruby_prism::{Node, NodeList, RangeNode, StringNode, SymbolNode};
 use std::cell::{Cell, RefCell};
 use truby_ast_nodes::Callee;
 use truby_runtime::class::constant::Constant;
-use truby_runtime::frame::LAST_LINE;
+use truby_runtime::special_variables::LAST_LINE;
 use truby_runtime::{Array, BigInt, Encoding, Foreign, Gc, Str, Symbol, Value, builtin, sym, vm};
 
 const IGNORECASE: i64 = 1;

@@ -5,7 +5,7 @@ use crate::expr::{Call, Expr, Op, element, literal, primitive, pristine};
 use crate::scope::{Flavor, Variable, Writes};
 use ruby_prism::{ConstantId, ConstantPathNode, Node};
 use truby_ast_nodes::Callee;
-use truby_runtime::frame::{LAST_LINE, LAST_MATCH};
+use truby_runtime::special_variables::{LAST_LINE, LAST_MATCH};
 use truby_runtime::{Symbol, builtin, sym};
 
 /// Something that can be assigned. Its operands can be evaluated any number of times.

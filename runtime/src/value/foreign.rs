@@ -101,10 +101,15 @@ impl<T: Foreign> Gc<T> {
         unsafe { &*self.0.word::<T>(PAYLOAD) }
     }
 
+    /// The one whose cell `address` points into, if there is one. This asks the heap.
+    pub fn containing(address: usize) -> Option<Gc<T>> {
+        gc::find(address)?.cast()
+    }
+
     /// # Safety
     /// `payload` is that of a `Gc`.
     #[inline(always)]
-    pub unsafe fn around(payload: &T) -> Gc<T> {
+    pub(crate) unsafe fn around(payload: &T) -> Gc<T> {
         // SAFETY: the caller vouches that a cell starts there.
         Gc(unsafe { Value::from_bits((std::ptr::from_ref(payload) as usize - PAYLOAD * 8) as u64) }, PhantomData)
     }

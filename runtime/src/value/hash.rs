@@ -1,48 +1,19 @@
-//! The storage of a Hash: entries in insertion order, and an index into them once there are more than a few.
+//! The table of a Hash: entries in insertion order, and an index into them once there are more than a few.
 //!
 //! A removed entry stays as a gap until the entries next move, so positions are stable while no key is added.
-//! After the entries come the low halves of their codes, unless the hash is small and all its keys are immediates.
-//! An indexed hash goes on with the index, and then with a position before which all entries are gaps.
 //! Nothing here checks for frozenness, iteration or defaults.
+
+mod layout;
 
 use super::key::{self, identity_code};
 use super::{handle, header};
 use crate::class::ClassId;
 use crate::gc::{self, Tracer};
 use crate::{Cx, Kind, Result, Str, Value, builtin};
-use std::mem::offset_of;
+pub use layout::{ENTRIES_OFFSET, ENTRY_WORDS, ITERATIONS_OFFSET, LENGTH_OFFSET, USED_OFFSET};
+use layout::{Entry, LARGEST_UNINDEXED, Layout, Room};
 
 handle!(Hash, Hash);
-
-#[repr(C)]
-#[derive(Clone, Copy)]
-struct Entry {
-    /// [`Value::MISSING`] in a gap.
-    key: Value,
-    value: Value,
-}
-
-#[repr(C)]
-#[derive(Clone, Copy)]
-struct Layout {
-    header: u64,
-    entries: *mut Entry,
-    length: u32,
-    /// How many entries are in use, gaps included.
-    used: u32,
-    default: Value,
-    iterations: u32,
-    flags: u16,
-    room: Room,
-}
-
-pub const ENTRIES_OFFSET: usize = offset_of!(Layout, entries);
-pub const LENGTH_OFFSET: usize = offset_of!(Layout, length);
-pub const USED_OFFSET: usize = offset_of!(Layout, used);
-pub const ITERATIONS_OFFSET: usize = offset_of!(Layout, iterations);
-/// An entry is its key and then its value.
-pub const ENTRY_WORDS: usize = size_of::<Entry>() / 8;
-const LARGEST_UNINDEXED: usize = 8;
 
 /// Keys are compared with `equal?`.
 pub const BY_IDENTITY: u16 = 1;
@@ -50,92 +21,6 @@ pub const BY_IDENTITY: u16 = 1;
 pub const DEFAULT_IS_PROC: u16 = 2;
 /// Passes as keywords when it ends a splat.
 pub const RUBY2_KEYWORDS: u16 = 4;
-
-/// What the storage of a hash has room for.
-#[derive(Clone, Copy, PartialEq)]
-enum Room {
-    /// This many entries whose keys are immediates, and so need no code kept.
-    Bare(u8),
-    Coded(u8),
-    /// Two to this power of entries.
-    Indexed(u8),
-}
-
-impl Room {
-    #[inline(always)]
-    fn new(capacity: usize, is_bare: bool) -> Room {
-        match capacity {
-            0..=LARGEST_UNINDEXED if is_bare => Room::Bare(capacity as u8),
-            0..=LARGEST_UNINDEXED => Room::Coded(capacity as u8),
-            _ => Room::Indexed(capacity.next_power_of_two().ilog2() as u8),
-        }
-    }
-
-    #[inline(always)]
-    fn capacity(self) -> usize {
-        match self {
-            Room::Bare(capacity) | Room::Coded(capacity) => capacity.into(),
-            Room::Indexed(power) => 1 << power,
-        }
-    }
-
-    #[inline(always)]
-    fn bytes(self) -> usize {
-        let entries = self.capacity() * size_of::<Entry>();
-        match self {
-            Room::Bare(_) => entries,
-            Room::Coded(_) => entries + self.capacity().next_multiple_of(2) * 4,
-            Room::Indexed(_) => entries + self.capacity() * 12 + 8,
-        }
-    }
-}
-
-impl Layout {
-    #[inline(always)]
-    fn entries<'a>(&self) -> &'a mut [Entry] {
-        // SAFETY: that many entries are initialized, and no method lets the slice outlive one of its own steps.
-        unsafe { std::slice::from_raw_parts_mut(self.entries, self.used as usize) }
-    }
-
-    #[inline(always)]
-    fn codes(&self) -> Option<*mut u32> {
-        (!matches!(self.room, Room::Bare(_))).then(|| self.entries.wrapping_add(self.room.capacity()).cast())
-    }
-
-    /// The code at a position that is in use.
-    #[inline(always)]
-    fn code_at(&self, position: usize) -> u32 {
-        let key = self.entries()[position].key;
-        // SAFETY: each entry in use has its code.
-        self.codes().map_or_else(|| identity_code(key) as u32, |codes| unsafe { *codes.add(position) })
-    }
-
-    /// Open addressing over twice the capacity: an entry's position plus one, or zero. With it, the position before
-    /// which all entries are gaps.
-    #[inline(always)]
-    fn index<'a>(&self) -> Option<(&'a mut [u32], &'a mut u32)> {
-        let Room::Indexed(power) = self.room else { return None };
-        let start = self.codes()?.wrapping_add(1 << power);
-        // SAFETY: as in `entries`; both follow the codes.
-        Some(unsafe { (std::slice::from_raw_parts_mut(start, 2 << power), &mut *start.add(2 << power)) })
-    }
-
-    /// Puts an entry after the last, without entering it in the index.
-    #[inline(always)]
-    fn push(&mut self, entry: Entry, code: impl FnOnce() -> u32) {
-        let position = self.used as usize;
-        assert!(position < self.room.capacity());
-        // SAFETY: there is room for one more entry, and for its code if codes are kept.
-        unsafe {
-            self.entries.add(position).write(entry);
-            if let Some(codes) = self.codes() {
-                codes.add(position).write(code());
-            }
-        }
-        self.used += 1;
-        self.length += 1;
-    }
-}
 
 impl Hash {
     #[inline(always)]
@@ -418,9 +303,7 @@ impl Hash {
     fn fill_with(self, source: Layout) {
         let layout = self.layout();
         if layout.room == source.room && source.length == source.used && source.index().is_some() {
-            // SAFETY: both have storage of this size, and they are apart.
-            unsafe { layout.entries.cast::<u8>().copy_from_nonoverlapping(source.entries.cast(), source.room.bytes()) };
-            (layout.length, layout.used) = (source.length, source.used);
+            layout.copy_from(&source);
             return self.touch();
         }
         (layout.length, layout.used) = (0, 0);

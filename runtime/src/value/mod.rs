@@ -90,6 +90,11 @@ impl Value {
         Value(unsafe { NonZeroU64::new_unchecked(bits) })
     }
 
+    /// The value that has these bits, unless they are the address of no cell in use. This asks the heap.
+    pub fn from_word(bits: u64) -> Option<Value> {
+        Value::from_immediate(bits).or_else(|| gc::find(bits as usize).filter(|value| value.bits() == bits))
+    }
+
     /// The value that has these bits, unless they are a pointer.
     #[inline(always)]
     pub const fn from_immediate(bits: u64) -> Option<Value> {

@@ -58,8 +58,7 @@ pub(super) fn push_elements<M: Machine>(m: &mut M, values: &mut Values<M>, array
 
 /// The entry for a key of [`Probe::Proc`], given the action for its code and whether that is a lambda.
 pub(super) fn entry<E>(key: u64, action: impl FnOnce(&'static Code, bool) -> E) -> Entry<E> {
-    // SAFETY: the key comes from a Proc.
-    let (code, is_lambda) = unsafe { Proc::decode(key as i64) };
+    let (code, is_lambda) = Proc::decode(key as i64).expect("the key comes from a Proc");
     Entry::new(key, code.alive.get(), action(code, is_lambda))
 }
 
@@ -90,7 +89,7 @@ impl BlockCall {
         let address = std::ptr::from_ref(block.code()) as usize;
         self.run.update(|(last, length)| (address, if last == address { length.wrapping_add(1) } else { 1 }));
         if self.run.get().1 == LONG_RUN {
-            caller.outermost().has_too_many_blocks.set(true);
+            caller.note_too_many_blocks();
         }
     }
 }

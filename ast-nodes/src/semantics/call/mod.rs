@@ -3,6 +3,7 @@
 
 pub mod binder;
 pub mod block;
+mod by_method;
 pub mod generic;
 mod keywords;
 pub mod special;
@@ -14,8 +15,8 @@ use crate::cache::{Cache, Entry, Link};
 use crate::machine::{Machine, Out, Probe};
 use crate::node::{BranchProfile, Call, Callee, Site};
 use block::BlockCall;
+use by_method::{ByMethod, Relation};
 use once_cell::unsync::OnceCell;
-use special::ByMethod;
 use target::{Dispatch, Request};
 use truby_runtime::value::class_key;
 use truby_runtime::{Kind, Value, builtin};
@@ -173,7 +174,7 @@ fn route<M: Machine>(m: &mut M, site: &'static Site, caches: &'static Caches, ac
     match site.callee {
         Callee::Super => {
             let rest = Actuals { values: &actuals.values[1..], ..actuals };
-            caches.rarer().supers.call(m, special::Relation::Super, actuals.values[0], rest)
+            caches.rarer().supers.call(m, Relation::Super, actuals.values[0], rest)
         }
         Callee::Yield => {
             let (rarer, nil) = (caches.rarer(), m.nil());

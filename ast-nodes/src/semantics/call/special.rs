@@ -3,14 +3,14 @@
 
 use super::Actuals;
 use super::block::{self, BlockCall};
-use super::generic::{self, How};
+use super::by_method::{ByMethod, Relation};
+use super::generic::How;
 use super::target::{Context, Dispatch, Request, Target};
 use super::variable::ByName;
 use crate::cache::{Cache, Entry};
-use crate::machine::{After, Changes, Leaf, Machine, Out, Probe, Region};
+use crate::machine::{After, Changes, Leaf, Machine, Out, Probe, Region, probed};
 use crate::node::{BranchProfile, Callee};
 use crate::semantics::Values;
-use crate::semantics::name::probed;
 use truby_runtime::call::Missing;
 use truby_runtime::class::method::{BOUND_ENTRY, BOUND_RECEIVER};
 use truby_runtime::class::{ClassId, Role};
@@ -22,7 +22,7 @@ use truby_runtime::value::object::object_header;
 use truby_runtime::{Class, Code, Method, Symbol, Value, Visibility, sym};
 
 const FEW: usize = 4;
-/// `send` and `Method#call` are how programs write jump tables.
+/// `send` is how programs write jump tables.
 const MANY: usize = 64;
 
 /// The methods that have a [`Special`].
@@ -397,53 +397,4 @@ fn has_core(key: u64, class: ClassId) -> Entry<Option<bool>> {
 
 extern "C" fn is_a(object: Value, module: Value, _: Value) -> Value {
     module.cast::<Class>().is_some_and(|module| object.is_a(module)).into()
-}
-
-/// Calls that start from a method entry, cached by the entry and then by the class of the receiver.
-#[derive(Default)]
-pub struct ByMethod(Cache<Option<(Method, Cache<Option<Target>>)>>);
-
-#[derive(Clone, Copy)]
-pub enum Relation {
-    Same,
-    Super,
-}
-
-impl ByMethod {
-    pub fn call<M: Machine>(
-        &'static self,
-        m: &mut M,
-        relation: Relation,
-        entry: M::Val,
-        actuals: Actuals<M::Val>,
-    ) -> Out<M> {
-        let caller = m.code();
-        let how = if let Relation::Same = relation { How::Entry } else { How::Super };
-        let generic = |m: &mut M| generic::call_plain(m, how, entry, actuals);
-        let make = |key| match probed(key).cast::<Method>() {
-            Some(method) => Entry::new(key, method.alive.get(), Some((method, Cache::default()))),
-            None => Entry::unwanted(key),
-        };
-        let hit = |m: &mut M, known: &'static Option<(Method, Cache<Option<Target>>)>| {
-            let Some((method, classes)) = known else { return generic(m) };
-            let make = |class_key: u64| {
-                let class = ClassId::of_key(class_key as u32).get();
-                let target =
-                    |method| Target::of_method(method, Context { class_key, layout: actuals.layout(), caller });
-                match relation {
-                    Relation::Same => Entry::new(class_key, class.ancestry.get(), Some(target(*method))),
-                    Relation::Super => {
-                        let lookup = class.lookup_super(*method);
-                        Entry::new(class_key, lookup.assumption, lookup.method.map(target))
-                    }
-                }
-            };
-            let hit = |m: &mut M, target: &'static Option<Target>| match target {
-                Some(target) => target.call(m, actuals),
-                None => generic(m),
-            };
-            m.select(classes, FEW * 2, Probe::Class(actuals.receiver), make, hit, generic)
-        };
-        m.select(&self.0, MANY, Probe::Identity(entry), make, hit, generic)
-    }
 }

@@ -3,9 +3,8 @@
 
 use super::Actuals;
 use crate::cache::{Cache, Entry};
-use crate::machine::{Machine, Out, Probe};
+use crate::machine::{Machine, Out, Probe, probed};
 use crate::semantics::field::FieldAccess;
-use crate::semantics::name::probed;
 use truby_runtime::class::variable;
 use truby_runtime::{Class, Symbol};
 
