@@ -63,7 +63,7 @@ fn report(unwind: Unwind) -> ExitCode {
 
 /// Calls a function of the `Primitive` module.
 pub fn call(cx: Cx, function: &str, arguments: &[Value]) -> Result {
-    cx.call(builtin::PRIMITIVE.get(), Symbol::new(function), arguments)
+    cx.call_helper(Symbol::new(function), arguments)
 }
 
 pub fn constant<T: truby_runtime::convert::FromArgument>(cx: Cx, name: &str) -> Result<T> {

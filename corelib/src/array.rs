@@ -12,16 +12,10 @@ mod positions;
 mod read;
 
 use truby_runtime::error::argument_error;
-use truby_runtime::{Array, Class, Cx, Result, Value, primitive, sym};
+use truby_runtime::{Array, Class, Cx, Result, Value, primitive};
 
 /// Ruby rejects a size beyond this as an argument. A smaller one can still fail for lack of memory.
 const LARGEST_SIZE: usize = i64::MAX as usize / 8;
-
-/// The Array that `value` is or implicitly converts to.
-#[inline]
-fn as_array(cx: Cx, value: Value) -> Result<Option<Array>> {
-    cx.try_convert(value, sym!("to_ary"), "Array")
-}
 
 /// A count of elements that a program asked for.
 fn checked_size(size: i64) -> Result<usize> {

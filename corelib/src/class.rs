@@ -45,7 +45,8 @@ fn allocate_class() -> Class {
 }
 
 /// The allocator of the classes whose instances only the runtime makes.
-#[primitive("Symbol.__allocate", "Proc.__allocate", "Method.__allocate")]
+#[primitive("Symbol.__allocate", "Integer.__allocate", "Float.__allocate")]
+#[primitive("Proc.__allocate", "Binding.__allocate", "Method.__allocate")]
 #[primitive("NilClass.__allocate", "TrueClass.__allocate", "FalseClass.__allocate", "UnboundMethod.__allocate")]
 fn no_allocator(this: Class) -> Result {
     Err(type_error(format!("allocator undefined for {this}")))

@@ -1,7 +1,7 @@
 //! The slow halves of the conversions in `ruby/primitive/conversion.rb`, and questions that any value answers.
 
 use truby_runtime::error::{self, argument_error};
-use truby_runtime::{Class, Cx, Integer, Kind, Result, Str, Symbol, Value, primitive, sym};
+use truby_runtime::{Class, Cx, Integer, Result, Str, Symbol, Value, primitive, sym};
 
 /// What `method` gives, if `value` has it, checked to be a `target`. With `lenient`, `nil` passes too.
 fn converted(cx: Cx, value: Value, target: Class, method: Symbol, lenient: bool) -> Result<Option<Value>> {
@@ -70,10 +70,8 @@ fn raise_frozen(value: Value) -> Result {
 }
 
 /// Raises the error for two values that have no order.
-#[primitive("Primitive.comparison_failed")]
 pub fn comparison_failed(cx: Cx, left: Value, right: Value) -> Result {
-    let is_shown = matches!(right.kind(), Kind::Immediate | Kind::Float);
-    let right = if is_shown { cx.inspect(right)?.to_text().into_owned() } else { right.class().to_string() };
+    let right = crate::numeric::coerce::describe(cx, right)?;
     Err(argument_error(format!("comparison of {} with {right} failed", left.class())))
 }
 
@@ -101,4 +99,9 @@ fn order_of_result(cx: Cx, result: Value, left: Value, right: Value) -> Result<i
 #[primitive("Primitive.ascii_text")]
 fn ascii_text(text: Str) -> Str {
     Str::new(text.bytes(), truby_runtime::Encoding::US_ASCII)
+}
+
+#[primitive("Primitive.ascii_constant")]
+fn ascii_constant(text: Str) -> Value {
+    ascii_text(text).freeze()
 }

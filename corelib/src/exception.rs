@@ -8,7 +8,7 @@ use truby_runtime::convert::Exact;
 use truby_runtime::error::{argument_error, arity_message, type_error};
 use truby_runtime::global::Global;
 use truby_runtime::unwind::Pending;
-use truby_runtime::{Args, Block, Cx, Result, Str, Symbol, Value, builtin, primitive, sym, vm};
+use truby_runtime::{Args, Block, Cx, Result, Symbol, Value, builtin, primitive, sym, vm};
 
 /// The arguments of `raise` without the `cause:` keyword, and its value.
 fn take_cause<'a>(cx: Cx, args: Args<'a>) -> Result<(Args<'a>, Option<Value>)> {
@@ -24,7 +24,7 @@ fn instantiate(cx: Cx, args: Args) -> Result {
             return vm().error_info.get().non_nil().map_or_else(unhandled, Ok);
         }
         [only] if only.is_a(builtin::EXCEPTION) && !overrides(only, sym!("exception")) => return Ok(only),
-        [only] if let Some(text) = cx.try_convert::<Str>(only, sym!("to_str"), "String")? => {
+        [only] if let Some(text) = cx.try_to_str(only)? => {
             return cx.call(builtin::RUNTIME_ERROR.get(), sym!("new"), &[text.into()]);
         }
         [only] => (only, Args::default()),

@@ -114,7 +114,7 @@ fn divmod(cx: Cx, this: f64, other: Value) -> Result {
 pub fn power(cx: Cx, base: f64, exponent: f64) -> Result {
     if base < 0.0 && exponent != exponent.round() {
         let values = [(-base).powf(exponent).into(), exponent.into()];
-        return cx.call(builtin::PRIMITIVE.get(), sym!("complex_of_half_turns"), &values);
+        return cx.call_helper(sym!("complex_of_half_turns"), &values);
     }
     Ok(base.powf(exponent).into())
 }

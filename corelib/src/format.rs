@@ -94,7 +94,7 @@ impl Formatter<'_> {
     }
 
     fn character(&self, value: Value) -> Result<Str> {
-        if let Some(text) = self.cx.try_convert::<Str>(value, sym!("to_str"), "String")? {
+        if let Some(text) = self.cx.try_to_str(value)? {
             return Ok(text);
         }
         match to_c_int(self.cx, value)? {
@@ -114,7 +114,7 @@ impl Formatter<'_> {
             Argument::Index(index) => self.at(index)?,
             Argument::Named(name, brackets) => self.named(name, brackets)?,
         };
-        let convert = |function, values: &[Value]| cx.call(builtin::PRIMITIVE.get(), function, values);
+        let convert = |function, values: &[Value]| cx.call_helper(function, values);
         match conversion {
             b's' => self.text(field, cx.to_s(value)?),
             b'p' => self.text(field, cx.inspect(value)?),
@@ -158,7 +158,7 @@ pub fn format(cx: Cx, text: Str, arguments: &[Value]) -> Result<Str> {
     }
     let is_only_hash = matches!(arguments, [only] if only.cast::<Hash>().is_some());
     if matches!(template.picking, Picking::InTurn(used) if used < arguments.len()) && !is_only_hash {
-        cx.call(builtin::PRIMITIVE.get(), sym!("unused_format_arguments"), &[])?;
+        cx.call_helper(sym!("unused_format_arguments"), &[])?;
     }
     let result = Str::try_with_capacity(formatter.out.len(), formatter.encoding)?;
     result.append(&formatter.out).map(|()| result)
@@ -173,7 +173,7 @@ fn sprintf(cx: Cx, arguments: &[Value]) -> Result<Str> {
 #[primitive("String#%")]
 fn percent(cx: Cx, this: Str, argument: Value) -> Result<Str> {
     let is_plain = !argument.is_pointer();
-    match if is_plain { None } else { cx.try_convert::<Array>(argument, sym!("to_ary"), "Array")? } {
+    match if is_plain { None } else { cx.try_to_ary(argument)? } {
         Some(list) => {
             let copy = Array::from_slice(list.as_slice());
             let result = format(cx, this, copy.as_slice());

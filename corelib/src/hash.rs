@@ -64,7 +64,6 @@ fn copy(this: Hash) -> Hash {
 }
 
 /// A copy that also has the class and the default.
-#[primitive("Hash#__full_copy")]
 pub fn full_copy(this: Hash) -> Hash {
     copy_with_room(this, 0)
 }

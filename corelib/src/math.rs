@@ -7,11 +7,11 @@ use crate::float::{self, decompose};
 use crate::numeric::{is_complex, to_c_int};
 use dashu_int::ops::BitTest;
 use std::f64::consts::{LN_2, LOG10_2};
-use truby_runtime::{Array, Cx, Result, Str, Unwind, Value, builtin, primitive, sym};
+use truby_runtime::{Array, Cx, Result, Str, Unwind, Value, primitive, sym};
 
 #[cold]
 fn out_of_domain(cx: Cx, name: &str) -> Unwind {
-    let raised = cx.call(builtin::PRIMITIVE.get(), sym!("out_of_domain"), &[Str::utf8(name).into()]);
+    let raised = cx.call_helper(sym!("out_of_domain"), &[Str::utf8(name).into()]);
     raised.err().unwrap_or(Unwind)
 }
 

@@ -46,7 +46,7 @@ fn check_public(class: Class, method: Method) -> Result<Method> {
         Visibility::Protected => "protected",
         Visibility::Private => "private",
     };
-    let (name, kind) = (method.name, if class.is_module() { "module" } else { "class" });
+    let (name, kind) = (method.name, class.keyword());
     Err(name_error(format!("method '{name}' for {kind} '{class}' is {visibility}"), name, class.into()))
 }
 

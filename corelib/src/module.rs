@@ -9,7 +9,8 @@ pub mod reflection;
 pub mod visibility;
 
 use crate::class::singleton_class;
-use truby_runtime::error::{self, argument_error, type_error};
+use truby_runtime::convert::Exact;
+use truby_runtime::error::{self, argument_error, type_error, wrong_type};
 use truby_runtime::{Args, Array, Block, Body, Class, Cx, Result, Str, Symbol, Value, builtin, primitive, sym};
 
 /// Tells `receiver` of an event, such as `inherited` or `method_added`.
@@ -88,7 +89,7 @@ fn initialize_copy(this: Class, original: Class) -> Result<Class> {
         return Err(type_error("can't copy singleton class"));
     }
     if this.is_module() != original.is_module() {
-        return Err(type_error("initialize_copy should take same class object"));
+        return Err(crate::object::different_class());
     }
     original.superclass().into_iter().for_each(|superclass| this.set_superclass(superclass));
     copy_contents(this, original)?;
@@ -161,7 +162,7 @@ fn inherits(this: Class, other: Class) -> bool {
     this.inherits(other)
 }
 
-#[primitive("Module#ancestors", "Module#__ancestors")]
+#[primitive("Module#ancestors")]
 fn ancestors(this: Class) -> Array {
     this.ancestors().filter(|&module| !crate::class::is_hidden(module)).collect()
 }
@@ -181,7 +182,7 @@ fn is_singleton_class(this: Class) -> bool {
 /// `value`, if it is a module and not a class.
 pub fn module_argument(value: Value) -> Result<Class> {
     let module = value.cast::<Class>().filter(|module| module.is_module());
-    module.ok_or_else(|| type_error(format!("wrong argument type {} (expected Module)", error::type_name(value))))
+    module.ok_or_else(|| wrong_type(error::type_name(value), "Module"))
 }
 
 #[primitive("Module#include?")]
@@ -225,8 +226,7 @@ fn extend(cx: Cx, this: Value, modules: &[Value]) -> Result {
 }
 
 fn host(target: Value) -> Result<Class> {
-    let message = || format!("wrong argument type {} (expected Class)", error::type_name(target));
-    let host = target.cast().ok_or_else(|| type_error(message()))?;
+    let host = target.cast().ok_or_else(|| wrong_type(error::type_name(target), "Class"))?;
     check_modifiable(host).map(|()| host)
 }
 
@@ -246,4 +246,19 @@ fn extend_object(this: Value, object: Value) -> Result {
         object.check_mutable()?;
     }
     singleton_class(object)?.include(module_argument(this)?).map(|()| object)
+}
+
+/// Gives `target` the singleton methods of `source`.
+#[primitive("Primitive.copy_functions")]
+fn copy_functions(source: Exact<Class>, target: Exact<Class>) {
+    let owner = target.0.metaclass();
+    for method in source.0.metaclass().own_methods() {
+        owner.add_method(method.changed(|copy| copy.owner = owner));
+    }
+}
+
+/// Gives a class a name that is not that of its constant.
+#[primitive("Primitive.name_class")]
+fn name_class(class: Exact<Class>, name: Exact<Symbol>) {
+    class.0.set_name(Some(name.0), true);
 }

@@ -7,7 +7,7 @@ pub mod scan;
 
 use std::borrow::Cow;
 use truby_runtime::value::Handle;
-use truby_runtime::{BigInt, Class, Cx, Integer, Kind, Result, Unwind, Value, builtin, primitive, raise, sym};
+use truby_runtime::{BigInt, Cx, Integer, Kind, Result, Unwind, Value, builtin, primitive, raise, sym};
 
 /// An Integer or a Float.
 #[derive(Clone, Copy)]
@@ -79,11 +79,6 @@ pub fn zero_division() -> Unwind {
     raise(builtin::ZERO_DIVISION_ERROR, "divided by 0")
 }
 
-#[primitive("Integer.__allocate", "Float.__allocate")]
-fn allocate(this: Class) -> Result {
-    Err(raise(builtin::TYPE_ERROR, format!("allocator undefined for {this}")))
-}
-
 /// An argument that must fit a C `int`.
 #[primitive("Primitive.to_c_int")]
 pub fn to_c_int(cx: Cx, value: Value) -> Result<i32> {
@@ -94,7 +89,10 @@ pub fn to_c_int(cx: Cx, value: Value) -> Result<i32> {
             format!("float {} out of range of integer", text.replace("inf", "Inf")),
         ));
     }
-    let long: i64 = cx.convert(value)?;
+    narrow_to_c_int(cx.convert(value)?)
+}
+
+pub fn narrow_to_c_int(long: i64) -> Result<i32> {
     i32::try_from(long).map_err(|_| {
         let size = if long < 0 { "small" } else { "big" };
         raise(builtin::RANGE_ERROR, format!("integer {long} too {size} to convert to 'int'"))

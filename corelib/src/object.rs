@@ -8,8 +8,9 @@ pub use copy::{clone, dup};
 pub use identity::object_id;
 use truby_runtime::call::Missing;
 use truby_runtime::class::refinement;
+use truby_runtime::convert::Exact;
 use truby_runtime::error::{self, argument_error, type_error};
-use truby_runtime::{Args, Class, Cx, Result, Symbol, Value, Visibility, primitive, sym};
+use truby_runtime::{Args, Class, Cx, Kind, Result, Symbol, Value, Visibility, primitive, sym};
 
 #[primitive("BasicObject#initialize", private)]
 fn initialize() {}
@@ -131,4 +132,18 @@ pub fn check_frozen(value: Value) -> Result<()> {
 #[primitive("Primitive.main")]
 fn main_object() -> Value {
     truby_runtime::builtin::main_object()
+}
+
+/// The error of an `initialize_copy` whose original is of another class.
+#[cold]
+pub fn different_class() -> truby_runtime::Unwind {
+    type_error("initialize_copy should take same class object")
+}
+
+/// Makes an IO an instance of another class of IO, as `reopen` does.
+#[primitive("Primitive.change_class")]
+fn change_class(io: Value, class: Exact<Class>) {
+    if io.has_kind(Kind::Object) {
+        io.change_class(class.0);
+    }
 }

@@ -9,7 +9,7 @@ fn invoke(cx: Cx, this: Proc, args: Args) -> Result {
     cx.call_block(this, args)
 }
 
-fn given(block: Option<Proc>) -> Result<Proc> {
+pub fn given(block: Option<Proc>) -> Result<Proc> {
     block.ok_or_else(|| argument_error("tried to create Proc object without a block"))
 }
 

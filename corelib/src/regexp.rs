@@ -146,7 +146,7 @@ fn parse_options(cx: Cx, options: Value) -> Result<u32> {
     if let Some(bits) = options.as_fixnum() {
         return Ok(bits as u32 & ALL_OPTIONS);
     }
-    if let Some(letters) = cx.try_convert::<Str>(options, sym!("to_str"), "String")? {
+    if let Some(letters) = cx.try_to_str(options)? {
         let unknown = || argument_error(format!("unknown regexp option: {}", letters.to_text()));
         return letters
             .bytes()
@@ -203,7 +203,7 @@ fn initialize_copy(this: Gc<Regexp>, other: Value) -> Result<Gc<Regexp>> {
     match other.cast::<Gc<Regexp>>() {
         Some(other) if other == this => Ok(this),
         Some(other) => fill(this, other.pattern()?.clone(), other.timeout.get()),
-        None => Err(type_error("initialize_copy should take same class object")),
+        None => Err(crate::object::different_class()),
     }
 }
 

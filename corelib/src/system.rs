@@ -21,9 +21,9 @@ mod spawn;
 pub(crate) mod stream;
 
 use std::ffi::{CStr, CString, c_char};
-use truby_runtime::convert::{Exact, FromArgument};
+use truby_runtime::convert::FromArgument;
 use truby_runtime::error::{argument_error, type_error};
-use truby_runtime::{Array, Class, Cx, Encoding, Kind, Result, Str, Symbol, Value, primitive};
+use truby_runtime::{Cx, Encoding, Result, Str, Value, primitive};
 
 /// The latest `errno`, negated.
 fn failure() -> i64 {
@@ -50,40 +50,6 @@ fn version() -> Value {
 #[primitive("Primitive.platform")]
 fn platform() -> String {
     format!("{}-{}", std::env::consts::ARCH, std::env::consts::OS)
-}
-
-#[primitive("Primitive.ascii_constant")]
-fn ascii_constant(text: Str) -> Value {
-    Value::from(Str::new(text.bytes(), Encoding::US_ASCII)).freeze()
-}
-
-/// Whether `list` begins with the very objects that `start` holds.
-#[primitive("Primitive.starts_identically?")]
-fn starts_identically(list: Exact<Array>, start: Exact<Array>) -> bool {
-    list.0.as_slice().starts_with(start.0.as_slice())
-}
-
-/// Gives `target` the singleton methods of `source`.
-#[primitive("Primitive.copy_functions")]
-fn copy_functions(source: Exact<Class>, target: Exact<Class>) {
-    let owner = target.0.metaclass();
-    for method in source.0.metaclass().own_methods() {
-        owner.add_method(method.changed(|copy| copy.owner = owner));
-    }
-}
-
-/// Gives a class a name that is not that of its constant.
-#[primitive("Primitive.name_class")]
-fn name_class(class: Exact<Class>, name: Exact<Symbol>) {
-    class.0.set_name(Some(name.0), true);
-}
-
-/// Makes an IO an instance of another class of IO, as `reopen` does.
-#[primitive("Primitive.change_class")]
-fn change_class(io: Value, class: Exact<Class>) {
-    if io.has_kind(Kind::Object) {
-        io.change_class(class.0);
-    }
 }
 
 /// A String as a C string.

@@ -1,15 +1,29 @@
 //! Warnings from Rust. They take the same way as those of the core's Ruby: see `ruby/primitive/warning.rb`.
 
-use truby_runtime::global::Global;
-use truby_runtime::{Cx, Result, Symbol, Value, builtin, frame, primitive, sym};
+use truby_runtime::global::verbosity;
+use truby_runtime::{Cx, Result, Symbol, Value, frame, primitive, sym};
 
 fn call(cx: Cx, helper: Symbol, message: &str) -> Result<()> {
-    cx.call(builtin::PRIMITIVE.get(), helper, &[message.into()]).map(drop)
+    cx.call_helper(helper, &[message.into()]).map(drop)
 }
 
 /// Whether `$VERBOSE` is true.
 pub fn is_verbose() -> bool {
-    Global::named(sym!("$VERBOSE")).stored() == Value::TRUE
+    verbosity() == Value::TRUE
+}
+
+/// Whether `$VERBOSE` is `nil`.
+pub fn is_silent() -> bool {
+    verbosity().is_nil()
+}
+
+/// Warns of a place that is not where the program now is, whatever `$VERBOSE` says.
+pub fn warn_at(cx: Cx, path: &str, line: i32, message: &str) -> Result<()> {
+    call(cx, sym!("emit_warning"), &format!("{path}:{line}: warning: {message}\n"))
+}
+
+pub fn note_previous_definition(cx: Cx, name: Symbol, path: &str, line: i32) -> Result<()> {
+    warn_at(cx, path, line, &format!("previous definition of {name} was here"))
 }
 
 /// Warns unless `$VERBOSE` is `nil`.

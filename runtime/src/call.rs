@@ -143,6 +143,11 @@ impl Cx {
         self.send(receiver.into(), name, Args::new(values))
     }
 
+    /// Calls a function of the `Primitive` module.
+    pub fn call_helper(self, name: Symbol, values: &[Value]) -> Result {
+        self.call(builtin::PRIMITIVE.get(), name, values)
+    }
+
     /// Calls a method of any visibility.
     pub fn send(self, receiver: Value, name: Symbol, args: Args) -> Result {
         match receiver.class_id().find_method(name) {

@@ -1,6 +1,6 @@
 //! Ruby's implicit conversions, as the types of a primitive's parameters.
 
-use crate::error::{type_error, type_name};
+use crate::error::{type_error, type_name, wrong_type};
 use crate::value::Handle;
 use crate::{Array, Cx, Foreign, Gc, Hash, Integer, Proc, Result, Str, Symbol, Value, builtin, raise, sym};
 
@@ -63,6 +63,16 @@ impl Cx {
         result.map(|result| result.cast().ok_or_else(|| wrong_result(value, method, target, result))).transpose()
     }
 
+    #[inline(always)]
+    pub fn try_to_str(self, value: Value) -> Result<Option<Str>> {
+        self.try_convert(value, sym!("to_str"), "String")
+    }
+
+    #[inline(always)]
+    pub fn try_to_ary(self, value: Value) -> Result<Option<Array>> {
+        self.try_convert(value, sym!("to_ary"), "Array")
+    }
+
     /// `to_s`, as interpolation calls it.
     pub fn to_s(self, value: Value) -> Result<Str> {
         if let Some(string) = value.cast() {
@@ -74,6 +84,12 @@ impl Cx {
 
     pub fn inspect(self, value: Value) -> Result<Str> {
         self.to_s(self.call(value, sym!("inspect"), &[])?)
+    }
+
+    /// The error for a value that comes before `::` and is no module.
+    #[cold]
+    pub fn not_a_module<T>(self, value: Value) -> Result<T> {
+        Err(type_error(format!("{} is not a class/module", self.inspect(value)?.to_text())))
     }
 
     /// Identity or `==`, as collections compare their elements.
@@ -140,7 +156,7 @@ impl<T: Foreign> FromArgument for Gc<T> {
 impl FromArgument for Proc {
     const CALLS_RUBY: bool = false;
     fn from_argument(_: Cx, value: Value) -> Result<Proc> {
-        value.cast().ok_or_else(|| type_error(format!("wrong argument type {} (expected Proc)", value.class())))
+        value.cast().ok_or_else(|| wrong_type(value.class(), "Proc"))
     }
 }
 
@@ -168,7 +184,7 @@ impl FromArgument for Symbol {
         if let Some(symbol) = value.cast() {
             return Ok(symbol);
         }
-        match cx.try_convert::<Str>(value, sym!("to_str"), "String")? {
+        match cx.try_to_str(value)? {
             Some(string) => Ok(Symbol::from_bytes(string.bytes(), string.encoding())),
             None => Err(type_error(format!("{} is not a symbol nor a string", cx.inspect(value)?.to_text()))),
         }

@@ -30,6 +30,11 @@ pub fn type_error(message: impl AsRef<str>) -> Unwind {
 }
 
 #[cold]
+pub fn wrong_type(given: impl std::fmt::Display, expected: &str) -> Unwind {
+    type_error(format!("wrong argument type {given} (expected {expected})"))
+}
+
+#[cold]
 pub fn argument_error(message: impl AsRef<str>) -> Unwind {
     raise(builtin::ARGUMENT_ERROR, message)
 }
@@ -92,7 +97,7 @@ pub fn describe_receiver(value: Value) -> String {
         Value::NIL | Value::TRUE | Value::FALSE => format!("{value:?}"),
         _ if value == builtin::main_object() => "main".into(),
         _ if let Some(class) = value.cast::<Class>() => {
-            format!("{} {class}", if class.is_module() { "module" } else { "class" })
+            format!("{} {class}", class.keyword())
         }
         _ if value.dispatch_class().attached().is_some() => default_inspect(value),
         _ => format!("an instance of {}", value.class()),

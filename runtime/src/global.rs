@@ -56,7 +56,7 @@ impl Global {
 
     /// Whether it has no value yet and `$VERBOSE` is true.
     pub fn warns_when_read(&self) -> bool {
-        !self.is_defined() && Global::named(crate::sym!("$VERBOSE")).stored() == Value::TRUE
+        !self.is_defined() && verbosity() == Value::TRUE
     }
 
     pub fn writes_cell(&self) -> bool {
@@ -93,4 +93,9 @@ impl Global {
             .rev()
             .try_for_each(|index| cx.call(traces.get(index), crate::sym!("call"), &[value]).map(drop))
     }
+}
+
+/// `$VERBOSE`: `nil`, `false` or `true`.
+pub fn verbosity() -> Value {
+    Global::named(crate::sym!("$VERBOSE")).stored()
 }

@@ -1,6 +1,6 @@
 //! The events that `TracePoint` and `set_trace_func` see. The core's Ruby hands them to the program.
 
-use crate::{Cx, Result, Symbol, Value, builtin, sym, vm};
+use crate::{Cx, Result, Symbol, Value, sym, vm};
 use std::cell::RefCell;
 
 #[derive(Default)]
@@ -54,6 +54,6 @@ impl Cx {
             value,
             env.into(),
         ];
-        self.call(builtin::PRIMITIVE.get(), sym!("trace_event"), &arguments).map(drop)
+        self.call_helper(sym!("trace_event"), &arguments).map(drop)
     }
 }

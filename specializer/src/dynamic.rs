@@ -8,7 +8,7 @@ use truby_runtime::call::Activation;
 use truby_runtime::code::CodeKind;
 use truby_runtime::error::argument_error;
 use truby_runtime::frame::Frame;
-use truby_runtime::{Args, Array, Cx, Env, Hash, Result, Value, sym};
+use truby_runtime::{Args, Array, Cx, Env, Hash, Result, Value};
 
 /// Binds `args` to the parameters of the activation's code, and runs it.
 pub fn invoke(cx: Cx, activation: &Activation, args: Args) -> Result {
@@ -33,7 +33,7 @@ fn bind_and_run(cx: Cx, activation: &Activation, fixed: [Value; 4], strict: bool
     let (mut values, keywords) = args.split_keywords();
     if !strict
         && binder::spreads(parameters, Layout { count: args.values.len(), keywords: &args.values[values.len()..] })
-        && let Some(array) = cx.try_convert::<Array>(values[0], sym!("to_ary"), "Array")?
+        && let Some(array) = cx.try_to_ary(values[0])?
     {
         values = array.as_slice();
     }

@@ -46,9 +46,8 @@ case!(Length(m, this) {
 });
 
 case!(IsEmpty(m, this) {
-    let (length, zero) = (m.array_length(this), m.int(0));
-    let is_empty = m.compare_ints(Comparison::Equal, length, zero);
-    Some(m.boolean(is_empty))
+    let length = m.array_length(this);
+    Some(super::is_zero(m, length))
 });
 
 case!(At(m, this, index) {

@@ -72,9 +72,8 @@ case!(Size(m, this) {
 });
 
 case!(IsEmpty(m, this) {
-    let (length, zero) = (m.read_raw(this, LENGTH), m.int(0));
-    let is_empty = m.compare_ints(Comparison::Equal, length, zero);
-    Some(m.boolean(is_empty))
+    let length = m.read_raw(this, LENGTH);
+    Some(super::is_zero(m, length))
 });
 
 /// The value for `key` or `None`, if that is known at compile time.

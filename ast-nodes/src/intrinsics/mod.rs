@@ -10,7 +10,7 @@ mod object;
 mod string;
 mod table;
 
-use crate::machine::{Leaf, Machine, Out};
+use crate::machine::{Comparison, Leaf, Machine, Out};
 use crate::semantics::call::binder::Layout;
 use crate::semantics::call::special::{Form, Special};
 use crate::semantics::call::target::{Context, Target};
@@ -48,6 +48,13 @@ macro_rules! case {
     };
 }
 use case;
+
+#[inline(always)]
+fn is_zero<M: Machine>(m: &mut M, number: M::Int) -> M::Val {
+    let zero = m.int(0);
+    let test = m.compare_ints(Comparison::Equal, number, zero);
+    m.boolean(test)
+}
 
 /// Calls a leaf that answers [`Value::MISSING`], having changed nothing, when it cannot do the job.
 #[inline(always)]

@@ -4,9 +4,8 @@ use crate::cache::{ANY, Cache, Entry};
 use crate::machine::{Machine, Out, Probe, Region, Routine, probed};
 use crate::node::GlobalAccess;
 use truby_runtime::class::constant::{self, Reference};
-use truby_runtime::error::type_error;
 use truby_runtime::global::Global;
-use truby_runtime::{Class, Cx, Result, Symbol, Value, builtin, sym};
+use truby_runtime::{Class, Cx, Result, Symbol, Value, sym};
 
 const MOST_PARENTS: usize = 4;
 
@@ -42,7 +41,7 @@ impl Routine for Symbol {
     fn run(&self, cx: Cx, [start, ..]: [Value; 3], _: &[Value]) -> Result {
         match start.cast().map(Reference::Lexical).or_else(|| start.cast().map(Reference::Qualified)) {
             Some(reference) => reference.get(cx, *self),
-            None => Err(type_error(format!("{} is not a class/module", cx.inspect(start)?.to_text()))),
+            None => cx.not_a_module(start),
         }
     }
 }
@@ -76,7 +75,7 @@ impl Routine for GlobalAccess {
             [value] => global.set(cx, self.name, value).map(|()| value),
             _ if global.warns_when_read() => {
                 let message = format!("global variable '{}' not initialized", self.name);
-                cx.call(builtin::PRIMITIVE.get(), sym!("warn"), &[message.into()]).map(|_| Value::NIL)
+                cx.call_helper(sym!("warn"), &[message.into()]).map(|_| Value::NIL)
             }
             _ => global.get(cx),
         }

@@ -1,7 +1,7 @@
 //! Changing an Array by position. A frozen one raises before any argument is converted.
 
+use super::LARGEST_SIZE;
 use super::read::{at_most, last};
-use super::{LARGEST_SIZE, as_array};
 use crate::range_bounds::{self, Bounds, out_of_range, position};
 use std::ops::Range;
 use truby_runtime::error::argument_error;
@@ -43,7 +43,7 @@ fn set(cx: Cx, this: Array, index: Value, second: Value, third: Option<Value>) -
         let index = cx.convert(index)?;
         return this.set(destination(this, index)?, second).map(|()| second);
     };
-    let values = as_array(cx, value)?;
+    let values = cx.try_to_ary(value)?;
     let count =
         usize::try_from(count).map_err(|_| raise(builtin::INDEX_ERROR, format!("negative length ({count})")))?;
     splice(this, start, count, values.map_or(std::slice::from_ref(&value), Array::as_slice)).map(|()| value)

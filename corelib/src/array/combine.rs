@@ -1,8 +1,8 @@
 //! New Arrays from the elements of others: `+`, `*`, `flatten` and `transpose`.
 
-use super::{LARGEST_SIZE, as_array};
+use super::LARGEST_SIZE;
 use truby_runtime::error::argument_error;
-use truby_runtime::{Array, Cx, Result, Str, Value, builtin, primitive, raise, sym};
+use truby_runtime::{Array, Cx, Result, Value, builtin, primitive, raise};
 
 #[primitive("Array#+")]
 fn plus(this: Array, other: Array) -> Result<Array> {
@@ -14,7 +14,7 @@ fn plus(this: Array, other: Array) -> Result<Array> {
 #[primitive("Array#*")]
 fn times(cx: Cx, this: Array, count: Value) -> Result {
     if count.as_fixnum().is_none()
-        && let Some(separator) = cx.try_convert::<Str>(count, sym!("to_str"), "String")?
+        && let Some(separator) = cx.try_to_str(count)?
     {
         return super::join::join(cx, this, Some(separator.into())).map(Value::from);
     }
@@ -46,7 +46,7 @@ fn flattened(cx: Cx, array: Array, depth: Option<i64>) -> Result<(Array, bool)> 
         index += 1;
         if Some(outer.len()) == deepest || Some(element.class_id()) == plain_class {
             result.push(element);
-        } else if let Some(inner) = as_array(cx, element)? {
+        } else if let Some(inner) = cx.try_to_ary(element)? {
             cx.poll()?;
             outer.push(current);
             resume_at.push(index);

@@ -1,12 +1,12 @@
 //! Equality, hashing and order of Arrays, and sorting those that hold one built-in type.
 
-use super::as_array;
 use crate::elements::{
     CYCLIC_CODE, Likeness, are_fixnums, fold_codes, have_plain_order, known_order, plain_order, string_order,
 };
 use crate::recursion::recursive;
 use crate::string::Offset;
 use std::cmp::Ordering;
+use truby_runtime::convert::Exact;
 use truby_runtime::value::key;
 use truby_runtime::{Array, Cx, Kind, Result, Str, Value, primitive, sym};
 
@@ -62,7 +62,7 @@ fn hash(cx: Cx, this: Array) -> Result {
 
 #[primitive("Array#<=>")]
 fn order(cx: Cx, this: Array, other: Value) -> Result {
-    let Some(other) = as_array(cx, other)? else { return Ok(Value::NIL) };
+    let Some(other) = cx.try_to_ary(other)? else { return Ok(Value::NIL) };
     let by_length = || this.len().cmp(&other.len());
     let answers = this.as_slice().iter().zip(other.as_slice()).map(|(&a, &b)| known_order(a, b));
     let start = match answers.enumerate().find(|&(_, answer)| answer != Some(Ordering::Equal)) {
@@ -129,4 +129,10 @@ fn built_in_extremes(this: Array, greatest: bool, count: Offset) -> Option<Array
     let (chosen, ..) = values.select_nth_unstable_by(count.0, order);
     chosen.sort_by(order);
     Some(Array::from_slice(chosen))
+}
+
+/// Whether `list` begins with the very objects that `start` holds.
+#[primitive("Primitive.starts_identically?")]
+fn starts_identically(list: Exact<Array>, start: Exact<Array>) -> bool {
+    list.0.as_slice().starts_with(start.0.as_slice())
 }

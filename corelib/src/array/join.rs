@@ -1,6 +1,5 @@
 //! Joining the elements of an Array into a String, which starts in the encoding of the first.
 
-use super::as_array;
 use crate::elements::has_core_method;
 use truby_runtime::error::argument_error;
 use truby_runtime::global::Global;
@@ -60,11 +59,11 @@ impl Joiner {
             return self.text.append(itoa::Buffer::new().format(number).as_bytes());
         }
         if !element.has_kind(Kind::Array)
-            && let Some(string) = cx.try_convert(element, sym!("to_str"), "String")?
+            && let Some(string) = cx.try_to_str(element)?
         {
             return self.append_element(string);
         }
-        let Some(inner) = as_array(cx, element)? else { return self.append_element(cx.to_s(element)?) };
+        let Some(inner) = cx.try_to_ary(element)? else { return self.append_element(cx.to_s(element)?) };
         // Searching all of a long path would take quadratic time. A cycle there comes to repeat the middle element.
         let path = self.path.as_slice();
         if path[..path.len().min(64)].contains(&element) || path.get(path.len() / 2) == Some(&element) {

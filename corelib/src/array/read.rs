@@ -89,7 +89,7 @@ fn drop(this: Array, count: i64) -> Result<Array> {
     Ok(this.part(count.min(this.len())..this.len()))
 }
 
-#[primitive("Array#values_at", "Array#__values_at")]
+#[primitive("Array#values_at")]
 fn values_at(cx: Cx, this: Array, selectors: &[Value]) -> Result<Array> {
     let result = Array::with_capacity(selectors.len());
     for &selector in selectors {

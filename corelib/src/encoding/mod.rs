@@ -25,11 +25,6 @@ use std::sync::atomic::{AtomicU8, Ordering::Relaxed};
 use table::TABLE;
 use truby_runtime::{Encoding, Result, Value, builtin, raise};
 
-pub const UTF_16BE: Encoding = at(3);
-pub const UTF_16LE: Encoding = at(4);
-pub const UTF_32BE: Encoding = at(5);
-pub const UTF_32LE: Encoding = at(6);
-
 const fn at(position: usize) -> Encoding {
     Encoding(position as u8 + if TABLE[position].1.is_ascii_compatible() { 0 } else { Encoding::FIRST_WIDE })
 }

@@ -20,7 +20,7 @@ impl Half {
         let name = match option.cast::<Symbol>() {
             _ if option.is_nil() => return Ok(Half::Up),
             Some(symbol) => Some(symbol.bytes()),
-            None => cx.try_convert::<Str>(option, sym!("to_str"), "String")?.map(Str::bytes),
+            None => cx.try_to_str(option)?.map(Str::bytes),
         };
         match name.map(<[u8]>::to_ascii_lowercase).as_deref() {
             Some(b"up") => Ok(Half::Up),

@@ -4,9 +4,9 @@ use super::source::{self, Text};
 use indexmap::IndexSet;
 use truby_parser::Role;
 use truby_runtime::code::{CodeKind, Source};
-use truby_runtime::error::{name_error, type_error};
+use truby_runtime::error::name_error;
 use truby_runtime::gc::Tracer;
-use truby_runtime::{Array, Class, Code, Cx, Env, Field, Foreign, Gc, Hash, Proc, Result, Scope, Symbol, Value};
+use truby_runtime::{Array, Code, Cx, Env, Field, Foreign, Gc, Hash, Proc, Result, Scope, Symbol, Value};
 use truby_runtime::{builtin, env, frame, primitive, raise, sym};
 
 pub struct Binding {
@@ -73,11 +73,6 @@ fn add_variable(binding: Gc<Binding>, name: Symbol, value: Value) {
     let outer = binding.env();
     let code = truby_parser::holder_of(name, outer.code());
     binding.env.set(binding, Env::new(code, [outer.receiver(), outer.into(), Value::NIL, Value::FALSE], &[value]));
-}
-
-#[primitive("Binding.__allocate")]
-fn allocate(this: Class) -> Result {
-    Err(type_error(format!("allocator undefined for {this}")))
 }
 
 #[primitive("Binding#dup")]

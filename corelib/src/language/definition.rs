@@ -67,7 +67,7 @@ fn holder_of(cx: Cx, place: Value) -> Result<Class> {
     match (place.cast::<Scope>(), place.cast()) {
         (Some(scope), _) => scope.definee(),
         (_, Some(module)) => Ok(module),
-        _ => Err(type_error(format!("{} is not a class/module", cx.inspect(place)?.to_text()))),
+        _ => cx.not_a_module(place),
     }
 }
 

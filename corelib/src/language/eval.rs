@@ -4,7 +4,7 @@ use super::binding::{Binding, caller_env};
 use super::source::{self, Text};
 use truby_parser::Role;
 use truby_runtime::call::Activation;
-use truby_runtime::error::{type_error, type_name};
+use truby_runtime::error::{type_name, wrong_type};
 use truby_runtime::{Args, Class, Code, Cx, Env, Gc, Result, Str, Value, builtin, frame, primitive, raise};
 
 fn parse(cx: Cx, env: Env, text: Str, file: Option<Str>, line: Option<i64>) -> Result<&'static Code> {
@@ -36,9 +36,7 @@ fn eval(
     file: Option<Option<Str>>,
     line: Option<Option<i64>>,
 ) -> Result {
-    let wrong = |given| {
-        type_error(format!("wrong argument type {} (expected binding)", type_name(given).replace("Proc", "proc")))
-    };
+    let wrong = |given| wrong_type(type_name(given).replace("Proc", "proc"), "binding");
     let binding = binding.and_then(Value::non_nil).map(|given| given.cast::<Gc<Binding>>().ok_or_else(|| wrong(given)));
     let binding = binding.transpose()?;
     let env = binding.map_or_else(|| caller_env(cx), |binding| Ok(binding.env()))?;

@@ -27,7 +27,7 @@ fn splat(cx: Cx, value: Value) -> Result<Array> {
 
 #[primitive("Primitive.destructure")]
 fn destructure(cx: Cx, value: Value) -> Result<Array> {
-    Ok(or_wrapped(cx.try_convert(value, sym!("to_ary"), "Array")?, value))
+    Ok(or_wrapped(cx.try_to_ary(value)?, value))
 }
 
 /// A new Array of all but the first `before` and the last `after` elements.
@@ -102,7 +102,7 @@ fn check_block_use(cx: Cx, receiver: Value, name: Symbol) -> Result<bool> {
     if let Some(code) = code.filter(|code| truby_parser::is_newly_found_ignoring(code)) {
         let (label, path) = (Subject::Code(code).label(), &code.source.path);
         let message = format!("the block passed to '{label}' defined at {path}:{} may be ignored", code.line);
-        cx.call(builtin::PRIMITIVE.get(), sym!("warn_of_ignored_block"), &[message.into()])?;
+        cx.call_helper(sym!("warn_of_ignored_block"), &[message.into()])?;
     }
     Ok(true)
 }

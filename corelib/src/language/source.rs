@@ -1,6 +1,7 @@
 //! Parsing with errors and warnings reported the Ruby way, and running files.
 
 use crate::encoding::{self, Charset};
+use crate::warning::{is_silent, is_verbose, warn_at};
 use rustc_hash::FxHashSet;
 use std::cell::{Cell, RefCell};
 use std::ffi::OsStr;
@@ -11,7 +12,6 @@ use truby_runtime::call::Activation;
 use truby_runtime::code::Source;
 use truby_runtime::convert::Exact;
 use truby_runtime::error::{argument_error, raise_with};
-use truby_runtime::global::Global;
 use truby_runtime::{
     Args, Class, Code, Cx, Encoding, Result, Scope, Str, Value, Visibility, builtin, primitive, sym, vm,
 };
@@ -77,10 +77,6 @@ impl<'a> Text<'a> {
     }
 }
 
-fn is_verbose() -> bool {
-    Global::named(sym!("$VERBOSE")).stored() == Value::TRUE
-}
-
 pub fn parse(cx: Cx, text: &Text, role: Role) -> Result<Parsed> {
     let path = text.source.path.as_str();
     let parsed = text.parse(role).map_err(|error| match error {
@@ -91,10 +87,8 @@ pub fn parse(cx: Cx, text: &Text, role: Role) -> Result<Parsed> {
         }
     })?;
     for warning in &parsed.warnings {
-        let verbosity = Global::named(sym!("$VERBOSE")).stored();
-        if verbosity == Value::TRUE || !verbosity.is_nil() && !warning.verbose {
-            let message = format!("{path}:{}: warning: {}\n", warning.line, warning.message);
-            cx.call(builtin::PRIMITIVE.get(), sym!("emit_warning"), &[message.into()])?;
+        if is_verbose() || !is_silent() && !warning.verbose {
+            warn_at(cx, path, warning.line, &warning.message)?;
         }
     }
     Ok(parsed)

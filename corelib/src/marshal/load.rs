@@ -308,10 +308,7 @@ impl Reader {
             _ => self.expect_module(path, kind == tag::MODULE)?,
         };
         if !text.fields().is_empty() {
-            return Err(argument_error(format!(
-                "instance variable to {} \"{path}\"",
-                if module.is_module() { "module" } else { "class" }
-            )));
+            return Err(argument_error(format!("instance variable to {} \"{path}\"", module.keyword())));
         }
         self.entries.set(index, module.into())?;
         Ok(module.into())

@@ -27,10 +27,8 @@ pub fn store(cx: Cx, module: Class, name: Symbol, value: Value) -> Result<()> {
     let previous = module.own_constant(name);
     if let Some(previous) = previous.filter(|constant| constant.value != Value::MISSING) {
         warning::warn(cx, format!("already initialized constant {}", qualified(module, name)))?;
-        let is_silent = truby_runtime::global::Global::named(sym!("$VERBOSE")).stored().is_nil();
-        if let Some((source, line)) = previous.location.filter(|_| !is_silent) {
-            let text = format!("{}:{line}: warning: previous definition of {name} was here\n", source.path);
-            cx.call(builtin::PRIMITIVE.get(), sym!("emit_warning"), &[text.into()])?;
+        if let Some((source, line)) = previous.location.filter(|_| !warning::is_silent()) {
+            warning::note_previous_definition(cx, name, &source.path, line)?;
         }
     }
     let record = previous.map_or(Value::NIL, |constant| constant.autoload);

@@ -2,7 +2,7 @@
 
 use super::{call_hook, check_modifiable, visibility};
 use crate::{name, warning};
-use truby_runtime::error::{argument_error, name_error, type_error};
+use truby_runtime::error::{name_error, type_error, wrong_type};
 use truby_runtime::{
     Array, Block, Body, Class, Cx, Method, Proc, Result, Symbol, Unwind, Value, Visibility, builtin, primitive, sym,
 };
@@ -49,9 +49,7 @@ fn warn_of_replacing(cx: Cx, method: Method) -> Result<()> {
         if old.original_name == name && !old.is_alias && !has_alias && !crate::method::same_body(old, method) {
             warning::warn(cx, format!("method redefined; discarding old {name}"))?;
             if let Some(code) = old.code().filter(|_| !old.is_core()) {
-                let text =
-                    format!("{}:{}: warning: previous definition of {name} was here\n", code.source.path, code.line);
-                cx.call(builtin::PRIMITIVE.get(), sym!("emit_warning"), &[text.into()])?;
+                warning::note_previous_definition(cx, name, &code.source.path, code.line)?;
             }
         }
     }
@@ -87,7 +85,7 @@ pub fn add_module_function(cx: Cx, module: Class, method: Method) -> Result<()> 
 
 /// The error for a method that `module` was asked about and does not have.
 pub fn undefined_method(module: Class, name: Symbol) -> Unwind {
-    let kind = if module.is_module() { "module" } else { "class" };
+    let kind = module.keyword();
     name_error(format!("undefined method '{name}' for {kind} '{module}'"), name, module.into())
 }
 
@@ -195,7 +193,7 @@ fn entry_for(owner: Class, name: Symbol, visibility: Visibility, body: Value) ->
     }
     let Some(source) = crate::method::entry_of(body) else {
         let given = body.class();
-        return Err(type_error(format!("wrong argument type {given} (expected Proc/Method/UnboundMethod)")));
+        return Err(wrong_type(given, "Proc/Method/UnboundMethod"));
     };
     if !source.owner.is_module() && !owner.inherits(source.owner) {
         return Err(type_error(match source.owner.attached() {
@@ -209,7 +207,7 @@ fn entry_for(owner: Class, name: Symbol, visibility: Visibility, body: Value) ->
 }
 
 fn body_of(body: Option<Value>, block: Block) -> Result {
-    body.or(block.0.map(Value::from)).ok_or_else(|| argument_error("tried to create Proc object without a block"))
+    body.map_or_else(|| crate::proc::given(block.0).map(Value::from), Ok)
 }
 
 #[primitive("Module#define_method")]

@@ -2,7 +2,7 @@
 
 use truby_runtime::call::Activation;
 use truby_runtime::error::{argument_error, arity_message};
-use truby_runtime::{Args, Block, Class, Cx, Proc, Result, Str, Value, builtin, primitive, sym};
+use truby_runtime::{Args, Block, Class, Cx, Proc, Result, Str, Value, primitive, sym};
 
 /// Runs `block` as if it were part of the body of `module`, apart from how it finds constants.
 pub fn run_in_module(cx: Cx, module: Class, block: Proc, args: Args) -> Result {
@@ -32,7 +32,7 @@ fn eval_string(cx: Cx, receiver: Value, module: Option<Class>, arguments: &[Valu
     let line = arguments.get(2).map_or(Ok(1), |&line| cx.convert::<i64>(line))?;
     let file: Option<Str> = cx.convert(arguments.get(1).copied().into())?;
     let values = [receiver, module.into(), source.into(), file.into(), line.into()];
-    cx.call(builtin::PRIMITIVE.get(), sym!("eval_in"), &values)
+    cx.call_helper(sym!("eval_in"), &values)
 }
 
 #[primitive("Module#module_eval", "Module#class_eval")]

@@ -5,7 +5,7 @@ use crate::warning;
 use indexmap::IndexSet;
 use truby_runtime::class::refinement;
 use truby_runtime::code::CodeKind;
-use truby_runtime::error::{argument_error, type_error, type_name};
+use truby_runtime::error::{argument_error, type_name, wrong_type};
 use truby_runtime::{
     Args, Array, Block, Body, Class, Cx, Proc, Result, Scope, Value, builtin, class, frame, primitive, raise, sym,
 };
@@ -23,7 +23,7 @@ fn refinements(this: Class) -> Array {
 fn refine(cx: Cx, this: Class, target: Value, block: Block) -> Result<Class> {
     let block = block.0.ok_or_else(|| argument_error("no block given"))?;
     let Some(target) = target.cast::<Class>() else {
-        return Err(type_error(format!("wrong argument type {} (expected Class or Module)", type_name(target))));
+        return Err(wrong_type(type_name(target), "Class or Module"));
     };
     let group = own_refinements(this).unwrap_or_else(Array::empty);
     this.value().init_field(sym!("%refinements"), group);

@@ -1,10 +1,10 @@
 //! The `coerce` protocol, by which an operator meets an operand that it does not know.
 
-use truby_runtime::error::{argument_error, type_error};
+use truby_runtime::error::type_error;
 use truby_runtime::{Array, Cx, Kind, Result, Symbol, Unwind, Value, primitive, sym};
 
 /// How errors name an operand: by its text if that is short, or else by its class.
-fn describe(cx: Cx, value: Value) -> Result<String> {
+pub fn describe(cx: Cx, value: Value) -> Result<String> {
     Ok(match value.kind() {
         Kind::Immediate | Kind::Float => cx.inspect(value)?.to_text().into_owned(),
         _ => value.class().to_string(),
@@ -62,6 +62,6 @@ pub fn comparison(cx: Cx, number: Value, operator: Symbol, other: Value) -> Resu
 pub fn relation(cx: Cx, number: Value, operator: Symbol, other: Value) -> Result {
     match comparison(cx, number, operator, other)?.non_nil() {
         Some(result) => Ok(result),
-        None => Err(argument_error(format!("comparison of {} with {} failed", number.class(), describe(cx, other)?))),
+        None => crate::conversion::comparison_failed(cx, number, other),
     }
 }

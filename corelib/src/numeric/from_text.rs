@@ -5,7 +5,7 @@ use super::to_c_int;
 use crate::encoding::Text;
 use truby_runtime::convert::Exact;
 use truby_runtime::error::argument_error;
-use truby_runtime::{Array, BigInt, Cx, Result, Str, Value, builtin, primitive, sym};
+use truby_runtime::{Array, BigInt, Cx, Result, Str, Value, primitive, sym};
 
 fn scanner(text: Str) -> Result<Scanner<'static>> {
     text.check_ascii_compatible().map(|()| Scanner::new(text.bytes()))
@@ -78,7 +78,7 @@ impl Real {
     fn to_rational(&self, cx: Cx) -> Result {
         let (denominator, scale) = self.denominator.clone().unwrap_or((BigInt::ONE, 0));
         let values = [self.signed(), denominator.into(), (self.numerator.scale() - scale).into()];
-        cx.call(builtin::PRIMITIVE.get(), sym!("scaled_rational"), &values)
+        cx.call_helper(sym!("scaled_rational"), &values)
     }
 
     fn to_number(&self, cx: Cx) -> Result {

@@ -2,7 +2,7 @@
 
 use crate::class::{allocate, singleton_class};
 use crate::elements::has_core_method;
-use truby_runtime::error::{argument_error, type_error};
+use truby_runtime::error::argument_error;
 use truby_runtime::{Args, Class, Cx, Hash, Keywords, Kind, Proc, Result, Str, Value, builtin, primitive, sym};
 
 /// Whether a value is its own copy.
@@ -108,7 +108,7 @@ pub fn initialize_copy(this: Value, original: Value) -> Result {
     if this != original {
         super::check_frozen(this)?;
         if this.class() != original.class() {
-            return Err(type_error("initialize_copy should take same class object"));
+            return Err(super::different_class());
         }
     }
     Ok(this)

@@ -46,7 +46,7 @@ fn object_with_id(id: i64) -> Option<Value> {
     vm().state::<Ids>().assigned.borrow().iter().find(|entry| *entry.1 == id).map(|entry| *entry.0)
 }
 
-#[primitive("Kernel#hash", "BasicObject#__identity_hash")]
+#[primitive("Kernel#hash")]
 fn hash(this: Value) -> Value {
     let by_value = key::simple_code(this).filter(|_| !this.has_kind(Kind::String));
     key::hash_of_code(by_value.unwrap_or_else(|| key::identity_code(this)))

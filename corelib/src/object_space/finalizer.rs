@@ -6,7 +6,7 @@ use std::cell::{Cell, RefCell};
 use std::collections::VecDeque;
 use std::sync::atomic::{AtomicBool, Ordering};
 use truby_runtime::gc::{self, Roots, Tracer};
-use truby_runtime::{Array, Cx, Result, Value, builtin, primitive, safepoint, sym, vm};
+use truby_runtime::{Array, Cx, Result, Value, primitive, safepoint, sym, vm};
 
 /// A job is an Array: the id of an object, and then what to call with it.
 #[derive(Default)]
@@ -68,7 +68,7 @@ pub fn run_due(cx: Cx) -> Result<()> {
         return Ok(());
     }
     let mut jobs = std::iter::from_fn(|| finalizers().due.borrow_mut().pop_front());
-    let result = jobs.try_for_each(|job| cx.call(builtin::PRIMITIVE.get(), sym!("finalize"), &[job.into()]).map(drop));
+    let result = jobs.try_for_each(|job| cx.call_helper(sym!("finalize"), &[job.into()]).map(drop));
     finalizers().is_running.set(false);
     result
 }

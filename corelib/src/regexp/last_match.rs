@@ -1,7 +1,7 @@
 //! `$~` and the variables that derive from it.
 
 use super::{Groups, MatchData};
-use truby_runtime::error::type_error;
+use truby_runtime::error::wrong_type;
 use truby_runtime::special_variables::LAST_MATCH;
 use truby_runtime::{Array, Cx, Gc, Result, Str, Symbol, Value, primitive};
 
@@ -44,7 +44,7 @@ fn last_match(cx: Cx) -> Option<Value> {
 /// Gives `value`, if it can be assigned to `$~`.
 #[primitive("Primitive.check_match")]
 fn check_match(value: Value) -> Result<Option<Gc<MatchData>>> {
-    let wrong = || type_error(format!("wrong argument type {} (expected MatchData)", value.class()));
+    let wrong = || wrong_type(value.class(), "MatchData");
     value.non_nil().map(|value| value.cast().ok_or_else(wrong)).transpose()
 }
 

@@ -6,7 +6,6 @@ use crate::range_bounds::position;
 use smallvec::SmallVec;
 use std::hash::BuildHasher;
 use std::ops::Range;
-use truby_runtime::error::type_error;
 use truby_runtime::gc::Tracer;
 use truby_runtime::{
     Array, Class, Cx, Field, Foreign, Gc, Result, Str, Symbol, Unwind, Value, builtin, class, primitive, raise, vm,
@@ -135,8 +134,7 @@ fn allocate(this: Class) -> Gc<MatchData> {
 
 #[primitive("MatchData#initialize_copy", private)]
 fn initialize_copy(this: Gc<MatchData>, other: Value) -> Result<Gc<MatchData>> {
-    let other: Gc<MatchData> =
-        other.cast().ok_or_else(|| type_error("initialize_copy should take same class object"))?;
+    let other: Gc<MatchData> = other.cast().ok_or_else(crate::object::different_class)?;
     this.value().check_mutable()?;
     this.0.set(this, other.0.get());
     Ok(this)

@@ -4,8 +4,8 @@ use super::last_match::LastMatch;
 use super::{Direction, Groups, MatchData, Regexp};
 use crate::encoding::Text;
 use crate::range_bounds::position;
-use truby_runtime::error::{type_error, type_name};
-use truby_runtime::{Cx, Gc, Result, Str, Symbol, Value, primitive, sym};
+use truby_runtime::error::{type_name, wrong_type};
+use truby_runtime::{Cx, Gc, Result, Str, Symbol, Value, primitive};
 
 fn text_of(symbol: Symbol) -> Str {
     Str::new(symbol.bytes(), symbol.encoding())
@@ -23,9 +23,8 @@ pub fn regexp_or_string(cx: Cx, pattern: Value) -> Result {
     if pattern.cast::<Gc<Regexp>>().is_some() {
         return Ok(pattern);
     }
-    let text = cx.try_convert::<Str>(pattern, sym!("to_str"), "String")?;
-    text.map(Value::from)
-        .ok_or_else(|| type_error(format!("wrong argument type {} (expected Regexp)", type_name(pattern))))
+    let text = cx.try_to_str(pattern)?;
+    text.map(Value::from).ok_or_else(|| wrong_type(type_name(pattern), "Regexp"))
 }
 
 /// Searches and sets the caller's `$~`.
@@ -72,7 +71,7 @@ fn index_in(cx: Cx, this: Gc<Regexp>, value: Value) -> Result<Option<usize>> {
 fn case_equal(cx: Cx, this: Gc<Regexp>, value: Value) -> Result<bool> {
     let subject = match value.cast() {
         Some(symbol) => Some(text_of(symbol)),
-        None => cx.try_convert(value, sym!("to_str"), "String")?,
+        None => cx.try_to_str(value)?,
     };
     Ok(search(cx, this, subject, 0, Direction::Forward)?.is_some())
 }

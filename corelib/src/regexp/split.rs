@@ -11,7 +11,7 @@ use crate::warning;
 use std::ops::Range;
 use truby_runtime::error::type_error;
 use truby_runtime::global::Global;
-use truby_runtime::{Array, Cx, Gc, Result, Str, Value, builtin, primitive, raise, sym};
+use truby_runtime::{Array, Cx, Gc, Result, Str, Value, primitive, sym};
 
 struct Fields {
     subject: Str,
@@ -112,10 +112,7 @@ fn separator(cx: Cx, pattern: Value) -> Result<Option<Needle>> {
 
 #[primitive("String#__split")]
 fn split(cx: Cx, this: Str, pattern: Value, limit: i64) -> Result<Array> {
-    if i32::try_from(limit).is_err() {
-        let size = if limit < 0 { "small" } else { "big" };
-        return Err(raise(builtin::RANGE_ERROR, format!("integer {limit} too {size} to convert to 'int'")));
-    }
+    crate::numeric::narrow_to_c_int(limit)?;
     let remaining = if limit > 0 { limit as usize - 1 } else { usize::MAX };
     let mut fields = Fields { subject: this, all: Array::empty(), start: 0, remaining };
     if remaining > 0 {
@@ -141,7 +138,7 @@ fn partition_by(cx: Cx, subject: Str, pattern: Value, way: Direction) -> Result<
         let offset = if is_forward { 0 } else { subject.len() };
         (search(cx, regexp, Some(subject), offset, way)?.map(|groups| groups.whole()), None)
     } else {
-        let text = cx.try_convert::<Str>(pattern, sym!("to_str"), "String")?;
+        let text = cx.try_to_str(pattern)?;
         let text = text.ok_or_else(|| type_error(format!("type mismatch: {} given", pattern.class())))?;
         let start = if is_forward { find(subject, text, 0)? } else { find_backward(subject, text, subject.len())? };
         (start.map(|start| start..start + text.len()), start.map(|_| text.duplicate()))

@@ -1,7 +1,7 @@
 //! Joining, repeating, padding and reversing.
 
 use crate::encoding::{Charset, CodeRange, Named, Text, compatible, default_internal, from_ascii, from_code_point};
-use truby_runtime::error::{argument_error, type_error};
+use truby_runtime::error::{argument_error, wrong_type};
 use truby_runtime::{Cx, Encoding, Integer, Result, Str, Value, builtin, primitive, raise};
 
 #[primitive("String#+")]
@@ -109,7 +109,7 @@ fn append_as_bytes(this: Str, others: &[Value]) -> Result<Str> {
         match (other.cast::<Str>(), other.cast::<Integer>()) {
             (Some(string), _) => bytes.extend_from_slice(string.bytes()),
             (_, Some(integer)) => bytes.push(integer.to_big() & 0xffu8),
-            _ => return Err(type_error(format!("wrong argument type {} (expected String or Integer)", other.class()))),
+            _ => return Err(wrong_type(other.class(), "String or Integer")),
         }
     }
     this.append(&bytes).map(|()| this)

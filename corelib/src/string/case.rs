@@ -4,7 +4,7 @@ use super::{check_not_dummy, update};
 use crate::encoding::{Charset, CodeRange, Codec, Memo, Scheme, Text};
 use caseless::Caseless;
 use std::iter::once;
-use truby_runtime::error::{argument_error, type_error};
+use truby_runtime::error::{argument_error, wrong_type};
 use truby_runtime::{Encoding, Result, Str, Symbol, Value, primitive};
 
 #[derive(Clone, Copy, PartialEq)]
@@ -26,8 +26,8 @@ enum Rules {
 
 fn parse_options(mapping: Mapping, options: &[Value]) -> Result<(Mapping, Rules)> {
     let name = |option: &Value| {
-        let wrong_type = || type_error(format!("wrong argument type {} (expected Symbol)", option.class()));
-        option.cast::<Symbol>().map(Symbol::bytes).ok_or_else(wrong_type)
+        let not_a_symbol = || wrong_type(option.class(), "Symbol");
+        option.cast::<Symbol>().map(Symbol::bytes).ok_or_else(not_a_symbol)
     };
     let problem = match options.iter().map(name).collect::<Result<Vec<_>>>()?[..] {
         [] | [b"lithuanian"] => return Ok((mapping, Rules::Unicode)),

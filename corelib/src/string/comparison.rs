@@ -25,14 +25,14 @@ fn hash(this: Value) -> Option<Value> {
 
 #[primitive("String#<=>")]
 fn compare(cx: Cx, this: Str, other: Value) -> Result {
-    match cx.try_convert(other, sym!("to_str"), "String")? {
+    match cx.try_to_str(other)? {
         Some(other) => Ok((this.order(other) as i32).into()),
         None => cx.call(this, sym!("%compare_inversely"), &[other]),
     }
 }
 
 fn comparable(cx: Cx, this: Str, other: Value) -> Result<Option<Str>> {
-    Ok(cx.try_convert(other, sym!("to_str"), "String")?.filter(|&other| try_compatible(this, other).is_some()))
+    Ok(cx.try_to_str(other)?.filter(|&other| try_compatible(this, other).is_some()))
 }
 
 #[primitive("String#casecmp")]

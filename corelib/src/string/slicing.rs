@@ -5,7 +5,7 @@ use crate::encoding::{CodeRange, Text, compatible};
 use crate::range_bounds::{self, Bounds, out_of_range, position};
 use crate::regexp::{self, Direction};
 use std::ops::Range;
-use truby_runtime::error::{argument_error, type_error};
+use truby_runtime::error::{argument_error, wrong_type};
 use truby_runtime::{Cx, Result, Str, Unwind, Value, builtin, primitive, raise, sym};
 
 #[cold]
@@ -189,7 +189,7 @@ impl Place {
             [start, count] => Ok(Place::Span(cx.convert(start)?, cx.convert(count)?)),
             [range] => Bounds::of(cx, range)?
                 .map(|bounds| Place::Range(range, bounds))
-                .ok_or_else(|| type_error(format!("wrong argument type {} (expected Range)", range.class()))),
+                .ok_or_else(|| wrong_type(range.class(), "Range")),
             _ => Ok(Place::Whole),
         }
     }

@@ -83,7 +83,7 @@ pub fn send(thread: Thread, interrupt: Value) {
 #[primitive("Primitive.raise_in_thread")]
 fn raise_in(cx: Cx, thread: Thread, exception: Value) -> Result<()> {
     send(thread, exception);
-    check(cx)
+    at_poll(cx)
 }
 
 #[primitive("Primitive.kill_thread")]
@@ -94,12 +94,6 @@ fn kill(thread: Thread) -> Result<()> {
         false => send(thread, Value::NIL),
     }
     Ok(())
-}
-
-/// Does at once what the next poll would.
-#[primitive("Primitive.check_interrupts")]
-fn check(cx: Cx) -> Result<()> {
-    at_poll(cx)
 }
 
 /// The exceptions that wait to be raised in the thread, with `nil` for a kill.

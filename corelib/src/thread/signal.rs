@@ -4,7 +4,7 @@ use std::mem::zeroed;
 use std::sync::atomic::{AtomicBool, AtomicU32, AtomicUsize, Ordering::SeqCst};
 use std::time::Duration;
 use truby_runtime::convert::Exact;
-use truby_runtime::{Cx, Result, Symbol, Value, builtin, primitive, safepoint, sym};
+use truby_runtime::{Cx, Result, Symbol, Value, primitive, safepoint, sym};
 
 const SIGNALS: usize = 65;
 
@@ -50,7 +50,7 @@ pub fn run_traps(cx: Cx) -> Result<bool> {
         return Ok(false);
     }
     let take = |count: &AtomicU32| count.fetch_update(SeqCst, SeqCst, |count| count.checked_sub(1)).is_ok();
-    let run = |signal: usize| cx.call(builtin::PRIMITIVE.get(), sym!("run_trap"), &[Value::fixnum(signal as i64)]);
+    let run = |signal: usize| cx.call_helper(sym!("run_trap"), &[Value::fixnum(signal as i64)]);
     PENDING.store(false, SeqCst);
     IN_TRAP.store(true, SeqCst);
     let result = std::iter::from_fn(|| COUNTS.iter().position(take)).try_for_each(|signal| run(signal).map(drop));

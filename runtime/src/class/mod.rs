@@ -177,6 +177,11 @@ impl ClassData {
         self.role == Role::Module
     }
 
+    /// `module` or `class`, for messages.
+    pub fn keyword(&self) -> &'static str {
+        if self.is_module() { "module" } else { "class" }
+    }
+
     pub fn superclass(&self) -> Option<Class> {
         self.superclass.get()
     }
