@@ -99,8 +99,6 @@ pub struct Options {
     pub in_place: Option<OsString>,
     /// `$DEBUG`.
     pub debug: bool,
-    /// `--debug` and `--debug=frozen-string-literal`: a FrozenError says where its literal was made.
-    pub debug_frozen_string_literal: bool,
     pub verbosity: Verbosity,
     pub warning_categories: WarningCategories,
     pub features: Features,

@@ -4,7 +4,6 @@ mod copy;
 mod identity;
 mod variables;
 
-pub use copy::{clone, dup};
 pub use identity::object_id;
 use truby_runtime::call::Missing;
 use truby_runtime::class::refinement;

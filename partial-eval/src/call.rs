@@ -7,7 +7,7 @@ use truby_ast_nodes::machine::{After, Routine};
 use truby_ast_nodes::node::tree_of;
 use truby_deopt::state::{Inlined, Purpose, Trail, Val};
 use truby_ir::{OnUnwind, Op, ValueId, Width};
-use truby_runtime::compiled::{Passed, REGISTER_ARGUMENTS, can_take_parameters};
+use truby_runtime::compiled::{Passed, REGISTER_ARGUMENTS, SPILLED_ARGUMENTS};
 use truby_runtime::primitive::{self, Primitive};
 use truby_runtime::vm::SPILLED_ARGUMENTS_OFFSET;
 use truby_runtime::{Code, Cx, Value};
@@ -21,6 +21,11 @@ extern "C" fn run_routine<R: Routine>(routine: &R, a: Value, b: Value, c: Value,
 extern "C" fn interpret(code: &'static Code, slots: Passed) -> Option<Value> {
     let (fixed, parameters) = slots.values().split_first_chunk()?;
     truby_specializer::interpret(code, fixed, parameters).ok()
+}
+
+/// Whether compiled code can be passed the parameters of `code`.
+pub fn can_take_parameters(code: &Code) -> bool {
+    4 + code.parameter_slots as usize <= REGISTER_ARGUMENTS + SPILLED_ARGUMENTS
 }
 
 impl Evaluator {

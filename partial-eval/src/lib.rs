@@ -22,6 +22,7 @@ mod object;
 mod range;
 mod select;
 
+pub use call::can_take_parameters;
 use evaluator::Evaluator;
 use truby_deopt::registry::Description;
 use truby_ir::Graph;

@@ -168,7 +168,8 @@ pub struct Code {
     pub sets_special_variables: Cell<bool>,
     /// A callee has asked for the environment of a compiled run, so compiled code allocates it.
     pub is_reflected_on: Cell<bool>,
-    has_too_many_blocks: Cell<bool>,
+    /// The method is an iterator that has met more blocks than its caches or its machine code allow for.
+    pub has_too_many_blocks: Cell<bool>,
     pub outline: &'static Outline,
     /// The code that a block or an `eval` is inside.
     pub parent: Cell<Option<&'static Code>>,
@@ -283,12 +284,7 @@ impl Code {
         self.hosts().last().unwrap_or(self)
     }
 
-    /// Whether this is an iterator that has met more blocks than its caches or its machine code allow for.
-    pub fn has_too_many_blocks(&self) -> bool {
-        self.has_too_many_blocks.get()
-    }
-
-    /// Notes that of the [outermost](Code::outermost) method, so that its new callers get copies of it.
+    /// Makes new callers of the [outermost](Code::outermost) method get copies of it.
     pub fn note_too_many_blocks(&self) {
         self.outermost().has_too_many_blocks.set(true);
     }

@@ -11,11 +11,6 @@ pub const SPILLED_ARGUMENTS: usize = 64;
 
 pub type EnterCompiled = extern "C" fn(usize, &[u64; REGISTER_ARGUMENTS]) -> u64;
 
-/// Whether compiled code can be passed the parameters of `code`.
-pub fn can_take_parameters(code: &Code) -> bool {
-    4 + code.parameter_slots as usize <= REGISTER_ARGUMENTS + SPILLED_ARGUMENTS
-}
-
 /// Runs the machine code of `code`, which has some. `fixed` is the slots from `SELF` to `BLOCK`.
 #[inline(never)]
 pub fn call(code: &Code, fixed: &[Value; 4], parameters: &[Value]) -> Result {

@@ -3,7 +3,7 @@
 use crate::backtrace::Subject;
 use crate::env::PARENT;
 use crate::frame::{Access, walk};
-use crate::{Array, Code, Cx, Proc, Value, vm};
+use crate::{Array, Code, Cx, Value, vm};
 
 /// The index of `$~` and of `$_` in the Array that holds a frame's special variables.
 pub const LAST_MATCH: usize = 0;
@@ -48,12 +48,5 @@ impl Code {
     /// The depth and the slot where a frame of this code first looks for special variables, unless it has none.
     pub fn special_place(&self) -> Option<(usize, usize)> {
         self.declared_place().or_else(|| (!self.source.is_core).then(|| (self.nesting().count() - 1, PARENT)))
-    }
-}
-
-impl Proc {
-    /// The special variables that this block sees, if it can read them.
-    pub fn special_variables(self) -> Option<Array> {
-        self.env().nesting().find_map(|env| env.get(env.code().special_variables?).cast())
     }
 }

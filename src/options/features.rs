@@ -16,9 +16,7 @@ const NAMES: [&str; 10] = [
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Features {
     pub gems: bool,
-    pub error_highlight: bool,
     pub did_you_mean: bool,
-    pub syntax_suggest: bool,
     pub rubyopt: bool,
     /// `None` leaves literals chilled.
     pub frozen_string_literal: Option<bool>,
@@ -32,7 +30,7 @@ impl Default for Features {
 
 impl Features {
     fn all(on: bool, frozen_string_literal: Option<bool>) -> Self {
-        Self { gems: on, error_highlight: on, did_you_mean: on, syntax_suggest: on, rubyopt: on, frozen_string_literal }
+        Self { gems: on, did_you_mean: on, rubyopt: on, frozen_string_literal }
     }
 
     /// Returns whether the name is known. As in ruby, any prefix of a name will do.
@@ -43,13 +41,11 @@ impl Features {
         };
         match feature {
             "gems" => self.gems = on,
-            "error_highlight" => self.error_highlight = on,
             "did_you_mean" => self.did_you_mean = on,
-            "syntax_suggest" => self.syntax_suggest = on,
             "rubyopt" => self.rubyopt = on,
             "frozen_string_literal" => self.frozen_string_literal = Some(on),
             "all" => *self = Self::all(on, Some(on)),
-            // CRuby's compilers are accepted, so that its command lines work unchanged.
+            // What only CRuby has is accepted, so that its command lines work unchanged.
             _ => {}
         }
         true

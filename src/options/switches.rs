@@ -160,10 +160,7 @@ impl<'a> Switches<'a> {
             ("version", None) => self.instead_of_running(name, Command::Version)?,
             ("copyright", None) => self.instead_of_running(name, Command::Copyright)?,
             ("verbose", None) => (self.options.verbosity, self.outcome.script_optional) = (Verbosity::Verbose, true),
-            ("debug", None) => {
-                self.options.debug_frozen_string_literal = true;
-                self.cluster(b"d")?;
-            }
+            ("debug", None) => self.cluster(b"d")?,
             ("debug", Some(feature)) => self.debug_feature(feature),
             ("enable" | "disable", _) => {
                 let features = self.long_argument(name, value)?;
@@ -258,10 +255,9 @@ impl<'a> Switches<'a> {
         }
     }
 
+    /// CRuby's one feature is accepted, and has no effect.
     fn debug_feature(&mut self, name: &str) {
-        if name.replace('-', "_") == "frozen_string_literal" {
-            self.options.debug_frozen_string_literal = true;
-        } else {
+        if name.replace('-', "_") != "frozen_string_literal" {
             self.options.warnings.push(format!("unknown argument for --debug: '{name}'"));
         }
     }

@@ -105,7 +105,7 @@ pub fn postpone(root: Root, options: &JitOptions) {
 
 pub fn may_compile(root: Root, options: &JitOptions) -> bool {
     let is_chosen = options.only.as_ref().is_none_or(|pattern| Subject::Code(root.code()).label().contains(pattern));
-    is_chosen && (matches!(root, Root::Loop(..)) || truby_runtime::compiled::can_take_parameters(root.code()))
+    is_chosen && (matches!(root, Root::Loop(..)) || truby_partial_eval::can_take_parameters(root.code()))
 }
 
 /// Whether another thread generates the code, while this one goes on interpreting.

@@ -146,5 +146,5 @@ fn spawn(
 #[primitive("Primitive.sys_fork")]
 fn fork() -> i64 {
     // SAFETY: the handlers stop the process's other threads where they hold no lock.
-    vm().state::<ForkHandlers>().around(|| outcome(unsafe { libc::fork() }))
+    vm().state::<ForkHandlers>().run_before(|| outcome(unsafe { libc::fork() }))
 }

@@ -103,7 +103,7 @@ impl<T: Foreign> Gc<T> {
 
     /// The one whose cell `address` points into, if there is one. This asks the heap.
     pub fn containing(address: usize) -> Option<Gc<T>> {
-        gc::find(address)?.cast()
+        Value::around(address)?.cast()
     }
 
     /// # Safety
@@ -167,10 +167,6 @@ pub struct Table<T>(RefCell<T>);
 pub struct TableMut<'a, T>(RefMut<'a, T>);
 
 impl<T> Table<T> {
-    pub fn new(content: T) -> Table<T> {
-        Table(RefCell::new(content))
-    }
-
     #[inline]
     pub fn read(&self) -> Ref<'_, T> {
         self.0.borrow()

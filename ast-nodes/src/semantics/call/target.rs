@@ -156,7 +156,7 @@ fn resolve_found(request: Request, context: Context, lookup: Lookup) -> Entry<Ta
 fn is_worth_a_copy(callee: &Code, caller: &Code) -> bool {
     // The program's methods may recurse through many classes, so their copies do not nest.
     let is_copy_of_program = |code: &Code| code.host.is_some() && !code.source.is_core;
-    (callee.source.is_core || callee.has_too_many_blocks() && !caller.hosts().any(is_copy_of_program))
+    (callee.source.is_core || callee.has_too_many_blocks.get() && !caller.hosts().any(is_copy_of_program))
         && callee.node_count.get() <= LARGEST_SPLIT
         && caller.split_depth < DEEPEST_SPLIT
         && !std::ptr::eq(callee.outline, caller.outline)

@@ -1,6 +1,6 @@
 //! The inner loops of `require`, which run for every folder of the load path.
 
-use super::path::normalized;
+use super::normalized;
 use std::ffi::OsStr;
 use std::fs::{self, File};
 use std::os::unix::ffi::OsStrExt;

@@ -1,5 +1,8 @@
 //! Paths as text. Each result has the encoding of the argument.
 
+mod glob;
+mod load_path;
+
 use smallvec::SmallVec;
 use truby_runtime::convert::Exact;
 use truby_runtime::{Array, Encoding, Str, Value, primitive};
@@ -80,7 +83,7 @@ fn within(path: Value, directory: Value) -> Option<Str> {
     Some(Str::new(&normalized(&[directory.bytes(), separator, path.bytes()].concat()), encoding))
 }
 
-pub(super) fn normalized(bytes: &[u8]) -> Vec<u8> {
+fn normalized(bytes: &[u8]) -> Vec<u8> {
     let (mut root, rest) = bytes.split_at(bytes.iter().take_while(|&&byte| byte == b'/').count());
     let mut components = Vec::new();
     for component in rest.split(|&byte| byte == b'/') {
