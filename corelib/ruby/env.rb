@@ -24,9 +24,12 @@ class << ENV
 
   def store(name, value)
     name = __text(name, "name")
-    return Primitive.sys_unsetenv(name) && nil if value.nil?
-
-    Primitive.check(Primitive.sys_setenv(name, __text(value, "value"), 1), "setenv(#{name})")
+    if value.nil?
+      Primitive.sys_unsetenv(name)
+    else
+      Primitive.check(Primitive.sys_setenv(name, __text(value, "value"), 1), "setenv(#{name})")
+    end
+    Primitive.forget_local_zone if name == "TZ"
     value
   end
   alias []= store

@@ -14,7 +14,7 @@ const MOST_BITS_OF_A_POWER: u128 = 1 << 30;
 
 /// The arithmetic cannot survive a failed allocation, so a large result is tried first, with room for the working.
 #[inline]
-fn check_size(bits: u128) -> Result<()> {
+pub fn check_size(bits: u128) -> Result<()> {
     let has_room = || std::hint::black_box(&mut Vec::<u8>::new()).try_reserve_exact(bits as usize / 2).is_ok();
     if bits < 1 << 24 || bits <= MOST_BITS && has_room() { Ok(()) } else { Err(no_memory()) }
 }

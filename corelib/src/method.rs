@@ -3,6 +3,7 @@
 
 use crate::module::definition::undefined_method;
 use crate::proc::{arity_of, location_of, parameters_of, same_closure};
+use truby_runtime::class::refinement;
 use truby_runtime::error::{name_error, type_error};
 use truby_runtime::{
     Args, Array, Body, Class, Cx, Method, Result, Symbol, Value, Visibility, builtin, class, primitive, sym,
@@ -32,8 +33,7 @@ fn unbound(method: Method, class: Class) -> Value {
 
 /// The method that `name` finds in `class`. One whose visibility was changed on the way belongs to who changed it.
 fn find(class: Class, name: Symbol) -> Option<Method> {
-    let refined = truby_runtime::frame::caller().and_then(|(code, _)| code.scope().find_refined(class, name));
-    let method = refined.or_else(|| class.find_method(name))?;
+    let method = refinement::find_in_class_for_caller(class, name).or_else(|| class.find_method(name))?;
     match class.ancestors().find_map(|module| module.own_method(name)) {
         Some(first) if matches!(first.body, Body::Inherited) => Some(method.changed(|data| data.owner = first.owner)),
         _ => Some(method),

@@ -26,12 +26,17 @@ fn split_cycles(seconds: Integer) -> (BigInt, i64) {
 /// A reading of a clock, in a year of any size.
 struct Civil {
     year: BigInt,
-    /// The same moment in the first cycle.
+    /// The same moment, or for a far one its like in the first cycle.
     within: UtcDateTime,
 }
 
 impl Civil {
     fn at(seconds: Integer) -> Civil {
+        if let Integer::Small(near) = seconds
+            && let Ok(within) = UtcDateTime::from_timespec(near, 0)
+        {
+            return Civil { year: within.year().into(), within };
+        }
         let (cycles, rest) = split_cycles(seconds);
         let within = UtcDateTime::from_timespec(rest, 0).expect("the first cycle is in range");
         Civil { year: cycles * CYCLE_YEARS + within.year(), within }
@@ -49,15 +54,9 @@ fn wall_clock() -> i128 {
 /// The year, the month, and the days of the month and of the year.
 #[primitive("Primitive.date_at")]
 fn date_at(seconds: Exact<Integer>) -> Array {
-    let (year, within): (Value, _) = match seconds.0 {
-        Integer::Small(near) if let Ok(within) = UtcDateTime::from_timespec(near, 0) => (within.year().into(), within),
-        far => {
-            let Civil { year, within } = Civil::at(far);
-            (year.into(), within)
-        }
-    };
+    let Civil { year, within } = Civil::at(seconds.0);
     let day_of_year = Value::fixnum(i64::from(within.year_day()) + 1);
-    Array::from_slice(&[year, within.month().into(), within.month_day().into(), day_of_year])
+    Array::from_slice(&[year.into(), within.month().into(), within.month_day().into(), day_of_year])
 }
 
 /// The seconds from 1970 to the start of a month.

@@ -112,7 +112,7 @@ class Date
     @seconds = seconds
     @offset = offset
     @start = start
-    @year, @month, @day = Primitive::Calendar.fields(@jd, start)
+    @packed = Primitive.packed_date(jd, jd < start)
     self
   end
 
@@ -126,19 +126,22 @@ class Date
   def ld = @jd - 2_299_160
   def ajd = Rational(__instant - 43_200, 86_400)
   def amjd = Rational(__instant, 86_400) - 2_400_001
-  def year = @year
-  def month = @month
+  def year = @packed >> 9
+  def month = (@packed >> 5) & 15
+  def day = @packed & 31
+  alias __year year
+  alias __month month
+  alias __day day
   alias mon month
-  def day = @day
   alias mday day
   def wday = (@jd + 1) % 7
-  def yday = @jd - Primitive::Calendar.new_year(@year, @start) + 1
+  def yday = @jd - Primitive::Calendar.new_year(__year, @start) + 1
   def cwday = (@jd % 7) + 1
 
   def cwyear
-    return @year + 1 if @month == 12 && Primitive::Calendar.first_monday(@year + 1, @start) <= @jd
+    return __year + 1 if __month == 12 && Primitive::Calendar.first_monday(__year + 1, @start) <= @jd
 
-    @month == 1 && @jd < Primitive::Calendar.first_monday(@year, @start) ? @year - 1 : @year
+    __month == 1 && @jd < Primitive::Calendar.first_monday(__year, @start) ? __year - 1 : __year
   end
 
   def cweek = ((@jd - Primitive::Calendar.first_monday(cwyear, @start)) / 7) + 1
@@ -156,7 +159,7 @@ class Date
   def start = @start.to_f
   def julian? = @jd < @start
   def gregorian? = !julian?
-  def leap? = julian? ? Date.julian_leap?(@year) : Date.gregorian_leap?(@year)
+  def leap? = julian? ? Date.julian_leap?(__year) : Date.gregorian_leap?(__year)
   def infinite? = false
   def new_start(start = ITALY) = __copy(@jd, @seconds, @offset, Date.__start(start))
   def italy = new_start(ITALY)
@@ -180,8 +183,8 @@ class Date
   def >>(other)
     raise TypeError, "expected numeric" unless Numeric === other
 
-    year, month = ((@year * 12) + @month - 1 + other).floor.divmod(12)
-    day = @day
+    year, month = ((__year * 12) + __month - 1 + other).floor.divmod(12)
+    day = __day
     day -= 1 until (jd = Primitive::Calendar.civil(year, month + 1, day, @start))
     __copy(jd)
   end
@@ -233,7 +236,7 @@ class Date
 
   def to_date = self
   def to_datetime = DateTime.__at(@jd, 0, 0, @start)
-  def to_time = @jd < @start ? Time.local(*Primitive::Calendar.fields(@jd, GREGORIAN)) : Time.local(@year, @month, @day)
+  def to_time = Time.__new_instance.__set_clock((@jd - 2_440_588) * 86_400, 0, :local)
 
   # The UTC day, second and nanosecond.
   def __utc

@@ -34,9 +34,9 @@ module Zlib
   def self.__checksum_start(value, default) = value.nil? ? default : Primitive.to_long(value) & 0xffff_ffff
 
   def self.gzip(data, level: nil, strategy: nil)
-    writer = GzipWriter.new(StringIO.new("".b), level, strategy)
-    writer.write(Primitive.to_str(data))
-    writer.finish.string
+    data = Primitive.to_str(data)
+    body = Deflate.new(level, -MAX_WBITS, DEF_MEM_LEVEL, strategy).__once(data)
+    GzipWriter.__header(level, Time.now.to_i) << body << [Primitive.crc32(data, 0), data.bytesize].pack("VV")
   end
 
   def self.gunzip(data) = GzipReader.wrap(StringIO.new(Primitive.to_str(data)), &:read).force_encoding(Encoding::BINARY)
@@ -70,3 +70,5 @@ end
 require "stringio"
 require "zlib/stream"
 require "zlib/gzip"
+require "zlib/gzip_reader"
+require "zlib/gzip_writer"

@@ -1,112 +1,165 @@
-//! The decimal digits of a `BigDecimal`, whose value is an Integer times a power of ten. Its arithmetic is in Ruby.
+//! What a `BigDecimal` holds. The modes, coercions and whatever raises for them are in Ruby.
 
+mod arithmetic;
+mod text;
+
+use dashu_int::ops::BitTest;
+use truby_corelib::integer::arithmetic::natural_power;
 use truby_runtime::convert::Exact;
-use truby_runtime::{Array, BigInt, Encoding, Integer, Result, Str, primitive};
+use truby_runtime::gc::Tracer;
+use truby_runtime::{BigInt, Cx, Foreign, Gc, Integer, Result, Value, class, primitive, sym};
 
+/// The greatest exponent.
+const RANGE: i128 = 9_223_372_036_854_775_800;
 /// Beyond this an exponent overflows or underflows, whatever the digits.
 const FAR: i128 = 1 << 80;
 
-fn skip_space(text: &[u8]) -> &[u8] {
-    &text[text.iter().take_while(|&&byte| byte.is_ascii_whitespace() || byte == 0x0b).count()..]
+/// `digits` times ten to the power `shift`, where `digits` does not end in a zero.
+struct Decimal {
+    digits: Integer,
+    shift: i64,
+    /// For NaN, the infinities and the zeros, the Float that they behave like. Their `digits` is 0.
+    special: Option<f64>,
 }
 
-/// Takes a sign off the text.
-fn sign(text: &mut &[u8]) -> i8 {
-    let sign = if text.first() == Some(&b'-') { -1 } else { 1 };
-    *text = text.strip_prefix(b"-").or(text.strip_prefix(b"+")).unwrap_or(text);
-    sign
+impl Foreign for Decimal {
+    fn trace(&self, tracer: &mut Tracer) {
+        tracer.mark(self.digits);
+    }
 }
 
-/// Moves digits from the text to `digits`, and counts them. One underscore may stand between two.
-fn take_digits(text: &mut &[u8], digits: &mut String) -> usize {
-    let before = digits.len();
-    loop {
-        match **text {
-            [digit @ b'0'..=b'9', ..] => digits.push(char::from(digit)),
-            [b'_', b'0'..=b'9', ..] if digits.len() > before => {}
-            _ => return digits.len() - before,
+impl Decimal {
+    fn into_value(self) -> Value {
+        Gc::new(class!("BigDecimal"), self).value().freeze()
+    }
+
+    fn is_negative(&self) -> bool {
+        match self.digits {
+            Integer::Small(small) => small < 0,
+            Integer::Big(big) => *big < BigInt::ZERO,
         }
-        *text = &text[1..];
     }
-}
 
-fn take_exponent(text: &mut &[u8]) -> Option<i128> {
-    let mut rest = text.split_first().filter(|(letter, _)| b"eEdD".contains(letter))?.1;
-    let (sign, mut digits) = (sign(&mut rest), String::new());
-    (take_digits(&mut rest, &mut digits) > 0).then(|| {
-        *text = rest;
-        i128::from(sign) * digits.parse().unwrap_or(FAR).min(FAR)
-    })
-}
+    /// A Float that combines with the special values as this does.
+    fn stand_in(&self) -> f64 {
+        self.special.unwrap_or(if self.is_negative() { -1.0 } else { 1.0 })
+    }
 
-/// The digits, the power of ten and the sign of the number that the text begins with, or `nil`.
-/// With `is_whole`, only space may follow it.
-#[primitive("Primitive.decimal_scan")]
-fn scan(text: Exact<Str>, is_whole: bool) -> Option<Array> {
-    let (mut text, mut digits, mut places) = (skip_space(text.0.bytes()), String::with_capacity(32), 0);
-    let sign = sign(&mut text);
-    take_digits(&mut text, &mut digits);
-    let ends_in_underscore = text.strip_prefix(b"_").is_some_and(|rest| skip_space(rest).is_empty());
-    if let Some(rest) = text.strip_prefix(b".") {
-        text = rest;
-        places = take_digits(&mut text, &mut digits);
+    fn length(&self) -> i128 {
+        match self.digits {
+            Integer::Small(small) => small.unsigned_abs().checked_ilog10().map_or(0, |log| i128::from(log) + 1),
+            Integer::Big(big) => length(&big),
+        }
     }
-    let exponent = take_exponent(&mut text).unwrap_or(0);
-    if digits.is_empty() || is_whole && !ends_in_underscore && !skip_space(text).is_empty() {
-        return None;
+
+    fn exponent(&self) -> i128 {
+        self.length() + i128::from(self.shift)
     }
-    let significant = digits.trim_end_matches('0');
-    let shift = exponent - places as i128 + (digits.len() - significant.len()) as i128;
-    let number = significant.parse::<BigInt>().unwrap_or_default() * sign;
-    Some(Array::from_slice(&[number.into(), shift.into(), i64::from(sign).into()]))
+
+    fn scale(&self) -> i128 {
+        (-i128::from(self.shift)).max(0)
+    }
 }
 
 /// How many digits a number other than zero has.
-#[primitive("Primitive.decimal_length")]
-fn length(number: Exact<Integer>) -> usize {
-    1 + match number.0 {
-        Integer::Small(small) => small.unsigned_abs().checked_ilog10().unwrap_or(0) as usize,
-        Integer::Big(big) => match i128::try_from(&*big) {
-            Ok(wide) => wide.unsigned_abs().ilog10() as usize,
-            Err(_) => big.ilog(&10u8.into()),
-        },
+fn length(number: &BigInt) -> i128 {
+    match i128::try_from(number) {
+        Ok(wide) => i128::from(wide.unsigned_abs().ilog10()) + 1,
+        Err(_) => number.ilog(&10u8.into()) as i128 + 1,
     }
 }
 
-/// A number without the zeros that it ends in, and how many they were.
-#[primitive("Primitive.decimal_trim")]
-fn trim(number: Exact<Integer>) -> Array {
-    let (sign, mut size) = number.0.to_big().into_parts();
-    let zeros = size.remove(&10u8.into()).unwrap_or(0);
-    Array::from_slice(&[BigInt::from_parts(sign, size).into(), zeros.into()])
+/// `count` is not negative.
+fn ten_to(count: i128) -> Result<BigInt> {
+    if count <= i128::from(u128::MAX.ilog10()) {
+        return Ok(10u128.pow(count as u32).into());
+    }
+    let integer = |value: Value| value.cast::<Integer>().expect("it is an Integer");
+    natural_power(Integer::Small(10), integer(count.into())).map(|power| integer(power).to_big())
 }
 
-/// The text of the number's magnitude: like `0.12e3`, or with `is_plain` like `120.0`.
-#[primitive("Primitive.decimal_text")]
-fn text(prefix: Exact<Str>, number: Exact<Integer>, shift: i64, is_plain: bool) -> Result<Str> {
-    let (mut buffer, long) = (itoa::Buffer::new(), std::cell::OnceCell::new());
-    let digits = match number.0 {
-        Integer::Small(small) => buffer.format(small),
-        Integer::Big(big) => long.get_or_init(|| big.to_string()),
-    };
-    let digits = digits.trim_start_matches('-').as_bytes();
-    let exponent = shift.saturating_add(digits.len() as i64);
-    let out = Str::try_with_capacity(digits.len() + 12, Encoding::US_ASCII)?;
-    let append = |parts: &[&[u8]]| parts.iter().try_for_each(|part| out.append(part));
-    let zeros = |count: i64| {
-        let start = out.len();
-        out.resize(start.saturating_add(count.unsigned_abs() as usize))?;
-        out.modify(|bytes| bytes[start..].fill(b'0'))
-    };
-    append(&[prefix.0.bytes()])?;
-    if !is_plain {
-        append(&[b"0.", digits, b"e", itoa::Buffer::new().format(exponent).as_bytes()])?;
-    } else if shift >= 0 {
-        append(&[digits]).and_then(|()| zeros(shift)).and_then(|()| append(&[b".0"]))?;
-    } else if exponent <= 0 {
-        append(&[b"0."]).and_then(|()| zeros(exponent)).and_then(|()| append(&[digits]))?;
-    } else {
-        append(&[&digits[..exponent as usize], b".", &digits[exponent as usize..]])?;
+/// A count of digits or places, which means the same from `FAR` on.
+fn count(number: Exact<Integer>) -> i128 {
+    match number.0 {
+        Integer::Small(small) => small.into(),
+        Integer::Big(big) => (*big).clone().clamp((-FAR).into(), FAR.into()).try_into().expect("it was clamped"),
     }
-    Ok(out)
+}
+
+/// A special value, unless the program's modes forbid it.
+fn special(cx: Cx, float: f64) -> Result {
+    if float == 0.0 { Ok(new_special(float)) } else { cx.call(class!("BigDecimal"), sym!("%special"), &[float.into()]) }
+}
+
+/// Zero is positive.
+fn make(cx: Cx, mut digits: BigInt, mut shift: i128) -> Result {
+    if digits.is_zero() {
+        return Ok(new_special(0.0));
+    } else if let Ok(mut small) = i64::try_from(&digits) {
+        while small % 10 == 0 {
+            (small, shift) = (small / 10, shift + 1);
+        }
+        digits = small.into();
+    } else if !digits.bit(0) && &digits % 5i32 == 0 {
+        let (sign, mut size) = digits.into_parts();
+        shift += size.remove(&10u8.into()).unwrap_or(0) as i128;
+        digits = BigInt::from_parts(sign, size);
+    }
+    match i64::try_from(shift) {
+        Ok(near) if near < 1 << 60 || shift + length(&digits) <= RANGE => {
+            let digits = Value::from(digits).cast().expect("it is an Integer");
+            Ok(Decimal { digits, shift: near, special: None }.into_value())
+        }
+        _ => cx.call(class!("BigDecimal"), sym!("%out_of_range"), &[digits.signum().into(), shift.into()]),
+    }
+}
+
+#[primitive("BigDecimal.__make")]
+fn from_parts(cx: Cx, digits: Exact<Integer>, shift: Exact<Integer>) -> Result {
+    make(cx, digits.0.to_big(), count(shift))
+}
+
+#[primitive("BigDecimal.__new_special")]
+fn new_special(float: f64) -> Value {
+    Decimal { digits: Integer::Small(0), shift: 0, special: Some(float) }.into_value()
+}
+
+#[primitive("BigDecimal#__digits")]
+fn digits(this: Gc<Decimal>) -> Integer {
+    this.digits
+}
+
+#[primitive("BigDecimal#__shift")]
+fn shift(this: Gc<Decimal>) -> i64 {
+    this.shift
+}
+
+#[primitive("BigDecimal#__special")]
+fn special_value(this: Gc<Decimal>) -> Option<f64> {
+    this.special
+}
+
+#[primitive("BigDecimal#__stand_in")]
+fn stand_in(this: Gc<Decimal>) -> f64 {
+    this.stand_in()
+}
+
+#[primitive("BigDecimal#n_significant_digits")]
+fn significant_digits(this: Gc<Decimal>) -> i128 {
+    this.length()
+}
+
+#[primitive("BigDecimal#exponent")]
+fn exponent(this: Gc<Decimal>) -> i128 {
+    this.exponent()
+}
+
+#[primitive("BigDecimal#precision")]
+fn precision(this: Gc<Decimal>) -> i128 {
+    this.exponent().max(0) + this.scale()
+}
+
+#[primitive("BigDecimal#scale")]
+fn scale(this: Gc<Decimal>) -> i128 {
+    this.scale()
 }

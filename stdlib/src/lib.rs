@@ -2,19 +2,20 @@
 //! conventions of the core's Ruby.
 
 mod cipher;
+mod date;
 mod decimal;
 mod digest;
 mod escape;
 mod json;
 mod line_editor;
-mod strptime;
+mod stringio;
 mod strscan;
 mod syntax;
 mod yaml;
 mod zlib;
 
 use truby_runtime::convert::Exact;
-use truby_runtime::{Str, primitive};
+use truby_runtime::{Class, Str, primitive};
 
 const LIBRARIES: &[(&str, &str)] = include!(concat!(env!("OUT_DIR"), "/libraries.rs"));
 
@@ -27,4 +28,10 @@ fn source(name: Exact<Str>) -> Option<String> {
     };
     let is_inside = name.split('/').all(|part| !["", ".", ".."].contains(&part));
     is_inside.then(|| std::fs::read_to_string(checkout.join("stdlib/lib").join(&*name)).ok())?
+}
+
+/// Gives a library's class the primitives that are declared as its methods.
+#[primitive("Primitive.attach_primitives")]
+fn attach(class: Exact<Class>) {
+    truby_runtime::primitive::attach(class.0);
 }

@@ -4,6 +4,7 @@
 #[allow(unsafe_code)]
 mod stream;
 
+use libz_sys::{Z_BUF_ERROR, Z_OK};
 use std::cell::RefCell;
 use stream::Stream;
 use truby_runtime::convert::Exact;
@@ -11,6 +12,8 @@ use truby_runtime::{Foreign, Gc, Result, Str, Value, builtin, primitive};
 
 /// The most that one step writes.
 const CHUNK: usize = 16_384;
+/// A status that zlib does not use.
+const FULL: i32 = 3;
 
 struct Shared(RefCell<Stream>);
 
@@ -77,13 +80,24 @@ fn end(stream: Gc<Shared>) {
     stream.0.borrow_mut().end();
 }
 
-/// Reads `input` from `offset` on, and appends at most `room` bytes to `output`.
+/// Consumes what it can from the front of `input`, and appends to `output`. That gets at most a chunk, or with
+/// `in_chunks` what completes one. The status is `FULL` if it got that much, and 0 if more input is wanted.
 #[primitive("Primitive.zlib_step")]
-fn step(stream: Gc<Shared>, input: Exact<Str>, offset: i64, flush: i64, output: Exact<Str>, room: i64) -> Result<i32> {
-    let input = input.0.bytes().get(offset as usize..).unwrap_or_default();
-    let mut written = Vec::with_capacity((room as usize).clamp(1, CHUNK));
-    let status = stream.0.borrow_mut().step(input, setting(flush), &mut written);
-    output.0.append(&written).map(|()| status)
+fn step(stream: Gc<Shared>, input: Exact<Str>, flush: i64, output: Exact<Str>, in_chunks: bool) -> Result<i32> {
+    let (mut stream, input, output) = (stream.0.borrow_mut(), input.0, output.0);
+    let mut written = Vec::with_capacity(CHUNK - if in_chunks { output.len() % CHUNK } else { 0 });
+    let status = match stream.step(input.bytes(), setting(flush), &mut written) {
+        Z_OK | Z_BUF_ERROR if written.len() == written.capacity() => FULL,
+        Z_BUF_ERROR => Z_OK,
+        status => status,
+    };
+    consume(&stream, input);
+    output.append(&written).map(|()| status)
+}
+
+/// Leaves in `input` what the stream's last call did not read.
+fn consume(stream: &Stream, input: Str) {
+    input.narrow(input.len().saturating_sub(stream.fields().avail_in as usize)..input.len());
 }
 
 /// Changes a deflater's settings, appending to `output` what it held back.
@@ -99,10 +113,12 @@ fn set_dictionary(stream: Gc<Shared>, dictionary: Str) -> i32 {
     stream.0.borrow_mut().set_dictionary(dictionary.bytes())
 }
 
-/// Skips input up to a full flush.
+/// Consumes input up to a full flush.
 #[primitive("Primitive.zlib_sync")]
 fn sync(stream: Gc<Shared>, input: Exact<Str>) -> i32 {
-    stream.0.borrow_mut().sync(input.0.bytes())
+    let status = stream.0.borrow_mut().sync(input.0.bytes());
+    consume(&stream.0.borrow(), input.0);
+    status
 }
 
 #[primitive("Primitive.zlib_sync_point")]
@@ -113,12 +129,6 @@ fn sync_point(stream: Gc<Shared>) -> i32 {
 #[primitive("Primitive.zlib_message")]
 fn message(stream: Gc<Shared>) -> Option<String> {
     stream.0.borrow().message()
-}
-
-/// How much of its input the last step left.
-#[primitive("Primitive.zlib_unread")]
-fn unread(stream: Gc<Shared>) -> u32 {
-    stream.0.borrow().fields().avail_in
 }
 
 /// The bytes read, the bytes written, the checksum or the type of the data.

@@ -47,6 +47,14 @@ class IO
   end
 
   def __line(separator, limit, chomp)
+    line = Primitive.stream_line(@stream, separator, chomp, @external) if @reading && !(limit || @internal || @newline)
+    return __gather_line(separator, limit, chomp) unless line
+
+    Primitive.store_global(:$., @lineno += 1)
+    line
+  end
+
+  def __gather_line(separator, limit, chomp)
     __prepare_read
     encoding = __source_encoding
     return __decode("".b) if limit == 0

@@ -14,17 +14,17 @@ class Primitive::Mode
 
   def initialize(mode, permissions, options, default = File::RDONLY, checks_encoding: true)
     @options = options
-    mode = once(mode, :mode, "mode")
-    @permissions = once(permissions, :perm, "perm")
+    has_options = !options.empty?
+    mode = once(mode, :mode, "mode") if has_options
+    @permissions = has_options ? once(permissions, :perm, "perm") : permissions
     @flags = default
     @given = !mode.nil?
     if @given
       number = String === mode ? nil : Integer.try_convert(mode)
       number ? @flags = Primitive.to_c_int(number) : parse(Primitive.to_str(mode))
     end
-    apply_options unless options.empty?
-    Primitive.conversion_options(options) unless options.empty?
-    Primitive.check_text_encoding(@external, @internal) if checks_encoding && readable? && !@binary && @external
+    apply_options if has_options
+    Primitive.check_text_encoding(@external, @internal) if @external && checks_encoding && readable? && !@binary
   end
 
   private
@@ -64,6 +64,8 @@ class Primitive::Mode
     apply_binary(@options[:textmode], @options[:binmode])
     apply_encodings(@options[:encoding], @options[:external_encoding], @options.fetch(:internal_encoding, false))
     raise ArgumentError, "newline decorator with binary mode" if @binary && Primitive.newline_option(@options)
+
+    Primitive.conversion_options(@options)
   end
 
   def apply_binary(text, binary)
@@ -162,9 +164,9 @@ class IO
   end
 
   def __use_encodings(external, internal)
-    actual = external || Encoding.default_external
     internal = Encoding.default_internal if internal.nil?
-    internal = nil if actual == Encoding::BINARY
+    actual = internal && (external || Encoding.default_external)
+    internal = nil if actual && actual == Encoding::BINARY
     @external = internal ? actual : external
     @internal = internal && internal != actual ? internal : nil
     @buffering = false

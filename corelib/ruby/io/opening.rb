@@ -7,10 +7,11 @@ def Primitive.with_descriptors
   yield
 end
 
-def Primitive.open_descriptor(path, flags, permissions)
+def Primitive.file_type(path) = Array === (fields = Primitive.sys_stat(path)) ? fields[0] & Primitive::S_IFMT : 0
+
+def Primitive.open_descriptor(path, flags, permissions, type = Primitive.file_type(path))
   permissions = permissions.nil? ? 0o666 : Primitive.to_long(permissions)
-  fields = Primitive.sys_stat(path)
-  return Primitive.open_fifo(path, flags) if Array === fields && File::Stat.__of(fields).pipe? && flags & File::NONBLOCK == 0
+  return Primitive.open_fifo(path, flags) if type == Primitive::S_IFIFO && flags & File::NONBLOCK == 0
 
   Primitive.check(Primitive.with_descriptors { Primitive.sys_open(path, flags, permissions) }, path, "rb_sysopen")
 end
@@ -29,7 +30,8 @@ def Primitive.closing(io)
   yield io
 ensure
   begin
-    io.close if Primitive.responds?(io, :close) && !(Primitive.responds?(io, :closed?) && io.closed?)
+    is_open = IO === io ? !io.closed? : Primitive.responds?(io, :close) && !(Primitive.responds?(io, :closed?) && io.closed?)
+    io.close if is_open
   rescue IOError => e
     raise unless e.message == "closed stream"
   end
@@ -140,9 +142,12 @@ class IO
   end
 
   def __open_path(path, mode)
-    fd = Primitive.open_descriptor(path, mode.flags, mode.permissions)
-    Primitive.sys_lseek(fd, 0, SEEK_END) if mode.flags & APPEND != 0 && !mode.readable?
-    __attach(fd, mode.readable?, mode.writable?, mode.flags & TMPFILE == TMPFILE ? nil : String.new(path))
+    type = Primitive.file_type(path)
+    flags = mode.flags
+    fd = Primitive.open_descriptor(path, flags, mode.permissions, type)
+    Primitive.sys_lseek(fd, 0, SEEK_END) if flags & APPEND != 0 && !mode.readable?
+    __attach(fd, mode.readable?, mode.writable?, flags & TMPFILE == TMPFILE ? nil : String.new(path))
+    Primitive.stream_is_file(@stream, type == Primitive::S_IFREG)
     __configure(mode)
   end
 
@@ -222,6 +227,7 @@ class IO
     __check(Primitive.sys_dup2(fd, @fd))
     Primitive.sys_fcntl(@fd, Primitive::F_SETFD, Primitive::FD_CLOEXEC) if @fd > 2
     Primitive.stream_skip(@stream, Primitive.stream_available(@stream))
+    Primitive.stream_is_file(@stream, false)
   end
 end
 

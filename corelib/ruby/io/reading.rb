@@ -52,8 +52,8 @@ class IO
   def __take(count) = Primitive.stream_take(@stream, count)
 
   def read(length = nil, buffer = nil)
-    is_buffered = @reading && Integer === length && length > 0 && length <= Primitive.stream_available(@stream)
-    return Primitive.stream_take(@stream, length) if is_buffered && buffer.nil?
+    bytes = Primitive.stream_read(@stream, length) if @reading && buffer.nil?
+    return bytes if bytes
 
     length = Primitive.to_length(length) unless length.nil?
     buffer = Primitive.to_buffer(buffer)
@@ -68,7 +68,7 @@ class IO
   end
 
   def __read_rest
-    nil while __fill(Primitive.stream_available(@stream).clamp(16_384, 1 << 24))
+    nil while __fill([[Primitive.stream_available(@stream), 16_384].max, 1 << 24].min)
     __decode(__take(Primitive.stream_available(@stream)))
   end
 

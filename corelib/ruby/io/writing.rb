@@ -152,7 +152,9 @@ def Primitive.write_lines(io, objects)
   while index < objects.size
     object = objects[index]
     index += 1
-    list = String === object ? nil : Primitive.try_convert(object, Array, :to_ary)
+    next Primitive.write_line(io, object) if String === object
+
+    list = Primitive.try_convert(object, Array, :to_ary)
     next Primitive.write_line(io, Primitive.to_s(object)) unless list
 
     Primitive.recursive(:puts, list) { |again| Primitive.write_lines(io, again ? ["[...]"] : list) } unless list.empty?

@@ -167,7 +167,8 @@ fn to_f(this: Integer) -> f64 {
     to_f64(this)
 }
 
-fn natural_power(base: Integer, exponent: Integer) -> Result {
+/// `exponent` is not negative.
+pub fn natural_power(base: Integer, exponent: Integer) -> Result {
     let too_large = || argument_error("exponent is too large");
     match (base, exponent) {
         (_, Small(0)) => Ok(Value::fixnum(1)),
@@ -202,8 +203,13 @@ fn power(cx: Cx, this: Integer, other: Value) -> Result {
 /// `base ** exponent % divisor` by squaring, for a divisor above 1 and an exponent that is not negative.
 fn small_residue(base: i64, mut exponent: i64, divisor: i64) -> i64 {
     let (mut square, mut residue, divisor) = (base.rem_euclid(divisor) as u64, 1, divisor as u64);
+    let reciprocal = u64::MAX / divisor;
     let times = |a: u64, b: u64| match a.checked_mul(b) {
-        Some(product) => product % divisor,
+        // Barrett's reduction, whose estimate of the quotient is at most one too small.
+        Some(product) => {
+            let rest = product - ((u128::from(product) * u128::from(reciprocal)) >> 64) as u64 * divisor;
+            rest.min(rest.wrapping_sub(divisor))
+        }
         None => (u128::from(a) * u128::from(b) % u128::from(divisor)) as u64,
     };
     while exponent > 0 {

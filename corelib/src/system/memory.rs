@@ -79,12 +79,6 @@ fn write(memory: Value, offset: i64, text: Exact<Str>) -> Result<()> {
     Ok(())
 }
 
-/// Where the bytes of `needle` next occur, whatever the encodings.
-#[primitive("Primitive.find_bytes")]
-fn find(text: Exact<Str>, needle: Exact<Str>, from: i64) -> Option<i64> {
-    memchr::memmem::find(text.0.bytes().get(from as usize..)?, needle.0.bytes()).map(|offset| from + offset as i64)
-}
-
 /// Replaces up to `count` bytes, whatever the encodings.
 #[primitive("Primitive.splice_bytes")]
 fn splice(text: Exact<Str>, offset: i64, count: i64, new: Exact<Str>) -> Result<()> {

@@ -1,9 +1,11 @@
 //! A file descriptor with its read and write buffers: the part of an IO that outlives `reopen` and dies with it.
 
 use super::outcome;
+use crate::encoding::{default_external, from_object};
 use std::cell::{Cell, RefCell};
 use std::rc::{Rc, Weak};
 use truby_runtime::convert::Exact;
+use truby_runtime::value::string::MAX_LENGTH;
 use truby_runtime::{Encoding, Foreign, Gc, Result, Str, Symbol, Value, builtin, gc, primitive, vm};
 
 /// As in CRuby, where programs can see when a buffer fills.
@@ -15,6 +17,8 @@ struct Buffers {
     /// Negative once closed.
     descriptor: Cell<i32>,
     autoclose: Cell<bool>,
+    /// Whether the descriptor is known to be a regular file, which is always ready.
+    is_file: Cell<bool>,
     input: RefCell<Vec<u8>>,
     /// How much of the input has been consumed.
     start: Cell<usize>,
@@ -53,8 +57,33 @@ impl Buffers {
         0
     }
 
+    fn fill(&self, most: usize) -> Result<i64> {
+        let (descriptor, mut input) = (self.descriptor.get(), self.input.borrow_mut());
+        if !self.is_file.get() && !is_ready(descriptor, libc::POLLIN, 0) {
+            return Ok(AGAIN);
+        }
+        input.drain(..self.start.take());
+        input.try_reserve(most).map_err(|_| truby_runtime::error::no_memory())?;
+        // SAFETY: that much room was just reserved.
+        let count = outcome(unsafe { libc::read(descriptor, input.spare_capacity_mut().as_mut_ptr().cast(), most) });
+        let length = input.len() + count.max(0) as usize;
+        // SAFETY: `read` initialized that many more bytes.
+        unsafe { input.set_len(length) };
+        Ok(count)
+    }
+
     fn available(&self) -> usize {
         self.input.borrow().len() - self.start.get()
+    }
+
+    fn find(&self, separator: &[u8], from: usize) -> Option<usize> {
+        let input = self.input.borrow();
+        let rest = input.get(self.start.get() + from..)?;
+        let found = match separator {
+            &[byte] => memchr::memchr(byte, rest),
+            bytes => memchr::memmem::find(rest, bytes),
+        };
+        found.map(|offset| from + offset)
     }
 
     fn take(&self, count: usize, encoding: Encoding) -> Str {
@@ -104,6 +133,11 @@ fn autoclose(stream: Gc<Stream>, on: bool) {
     stream.0.autoclose.set(on);
 }
 
+#[primitive("Primitive.stream_is_file")]
+fn is_file(stream: Gc<Stream>, on: bool) {
+    stream.0.is_file.set(on);
+}
+
 /// Buffers the text, unless that would fill the buffer. Says whether it did.
 #[primitive("Primitive.stream_buffer")]
 fn buffer(stream: Gc<Stream>, text: Exact<Str>) -> bool {
@@ -150,19 +184,17 @@ fn sys_write(descriptor: i64, text: Exact<Str>, offset: i64) -> i64 {
 /// `EAGAIN`, whatever its mode.
 #[primitive("Primitive.stream_fill")]
 fn fill(stream: Gc<Stream>, most: i64) -> Result<i64> {
-    let (descriptor, mut input) = (stream.0.descriptor.get(), stream.0.input.borrow_mut());
-    if !is_ready(descriptor, libc::POLLIN, 0) {
-        return Ok(AGAIN);
+    stream.0.fill(most as usize)
+}
+
+/// Removes exactly `count` bytes, if they are buffered or one short read of a file brings them.
+#[primitive("Primitive.stream_read")]
+fn read(stream: Gc<Stream>, count: Value) -> Result<Option<Str>> {
+    let Some(count @ 1..=BUFFER_SIZE) = count.as_fixnum().map(|count| count as usize) else { return Ok(None) };
+    if stream.0.is_file.get() && stream.0.available() < count {
+        stream.0.fill(count - stream.0.available())?;
     }
-    input.drain(..stream.0.start.take());
-    input.try_reserve(most as usize).map_err(|_| truby_runtime::error::no_memory())?;
-    // SAFETY: that much room was just reserved.
-    let count =
-        outcome(unsafe { libc::read(descriptor, input.spare_capacity_mut().as_mut_ptr().cast(), most as usize) });
-    let length = input.len() + count.max(0) as usize;
-    // SAFETY: `read` initialized that many more bytes.
-    unsafe { input.set_len(length) };
-    Ok(count)
+    Ok((stream.0.available() >= count).then(|| stream.0.take(count, Encoding::BINARY)))
 }
 
 #[primitive("Primitive.stream_available")]
@@ -173,7 +205,7 @@ fn available(stream: Gc<Stream>) -> i64 {
 /// Removes at most `count` buffered bytes, as a binary String.
 #[primitive("Primitive.stream_take")]
 fn take(stream: Gc<Stream>, count: i64) -> Result<Str> {
-    if (count as usize).min(stream.0.available()) > truby_runtime::value::string::MAX_LENGTH {
+    if (count as usize).min(stream.0.available()) > MAX_LENGTH {
         return Err(truby_runtime::error::no_memory());
     }
     let bytes = stream.0.take(count as usize, Encoding::BINARY);
@@ -198,13 +230,27 @@ fn skip(stream: Gc<Stream>, count: i64) {
 /// The offset in the buffered input, from `from` on, at which `separator` next starts.
 #[primitive("Primitive.stream_find")]
 fn find(stream: Gc<Stream>, separator: Exact<Str>, from: i64) -> Option<i64> {
+    stream.0.find(separator.0.bytes(), from as usize).map(|offset| offset as i64)
+}
+
+/// Removes the next line if all of it is buffered and the separator can be matched as plain bytes. `encoding` is
+/// `nil` for the default.
+#[primitive("Primitive.stream_line")]
+fn line(stream: Gc<Stream>, separator: Value, chomp: bool, encoding: Value) -> Option<Str> {
+    let encoding = from_object(encoding).unwrap_or_else(default_external);
+    let is_plain = |separator: &Str| !separator.is_empty() && separator.is_ascii() && encoding.is_ascii_compatible();
+    let separator = separator.cast().filter(is_plain)?.bytes();
+    let (start, size) = (stream.0.start.get(), stream.0.find(separator, 0)?);
     let input = stream.0.input.borrow();
-    let rest = input.get(stream.0.start.get() + from as usize..)?;
-    let found = match separator.0.bytes() {
-        &[byte] => memchr::memchr(byte, rest),
-        bytes => memchr::memmem::find(rest, bytes),
+    let line = match &input[start..][..size + separator.len()] {
+        [text @ .., b'\r', b'\n'] if chomp && separator == b"\n" => text,
+        whole if chomp => &whole[..size],
+        whole => whole,
     };
-    found.map(|offset| from + offset as i64)
+    (line.len() <= MAX_LENGTH).then(|| {
+        stream.0.start.set(start + size + separator.len());
+        Str::new(line, encoding)
+    })
 }
 
 /// Puts bytes in front of the buffered input.

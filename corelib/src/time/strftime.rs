@@ -23,7 +23,7 @@ pub const MONTHS: [&str; 12] = [
     "December",
 ];
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 struct Directive {
     /// `b' '` or `b'0'`, if the flags chose one.
     padding: Option<u8>,
@@ -67,6 +67,20 @@ fn directive(pair: Pair<Rule>) -> Directive {
     directive
 }
 
+/// The format that a conversion is short for.
+fn expansion(conversion: u8) -> Option<&'static str> {
+    Some(match conversion {
+        b'c' => "%a %b %e %H:%M:%S %Y",
+        b'D' | b'x' => "%m/%d/%y",
+        b'F' => "%Y-%m-%d",
+        b'R' => "%H:%M",
+        b'r' => "%I:%M:%S %p",
+        b'T' | b'X' => "%H:%M:%S",
+        b'v' => "%e-%^b-%Y",
+        _ => return None,
+    })
+}
+
 fn invalid_format(source: &[u8]) -> Unwind {
     argument_error(format!("invalid format: {}", String::from_utf8_lossy(source)))
 }
@@ -79,12 +93,19 @@ fn parse(source: &[u8]) -> Result<Format> {
     // Each byte stands as one character, so that any encoding passes through.
     let text: String = source.iter().copied().map(char::from).collect();
     let pairs = Grammar::parse(Rule::format, &text).map_err(|_| invalid_format(source))?;
-    let format: Format = pairs.map(directive).collect();
+    let mut directives = Vec::new();
+    for directive in pairs.filter(|pair| pair.as_rule() != Rule::EOI).map(directive) {
+        match expansion(directive.conversion).filter(|_| directive.leaves_text_alone()) {
+            Some(parts) => directives.extend_from_slice(&parse(parts.as_bytes())?),
+            None => directives.push(directive),
+        }
+    }
+    let format = Format::from(directives);
     if format.iter().any(|directive| directive.width > Some(WIDEST)) {
         let message = format!("Numerical result out of range - {}", String::from_utf8_lossy(source));
         return Err(raise(class!("Errno::ERANGE"), message));
     }
-    if cache.borrow().len() == CACHED_FORMATS {
+    if cache.borrow().len() >= CACHED_FORMATS {
         cache.borrow_mut().clear();
     }
     cache.borrow_mut().insert(source.into(), format.clone());
@@ -96,8 +117,18 @@ fn pad(out: &mut Vec<u8>, padding: u8, count: usize) {
 }
 
 impl Directive {
+    fn leaves_text_alone(&self) -> bool {
+        self.width.is_none() && !self.is_upper
+    }
+
+    #[inline]
     fn number(&self, out: &mut Vec<u8>, number: impl Into<i64>, width: usize, padding: u8) {
-        self.numeral(out, itoa::Buffer::new().format(number.into()), width, padding);
+        match (number.into(), self.width.unwrap_or(width), self.padding.unwrap_or(padding)) {
+            (small @ 0..100, 2, b'0') if !self.is_unpadded => {
+                out.extend([small / 10, small % 10].map(|d| b'0' + d as u8))
+            }
+            (number, ..) => self.numeral(out, itoa::Buffer::new().format(number), width, padding),
+        }
     }
 
     fn numeral(&self, out: &mut Vec<u8>, text: &str, width: usize, padding: u8) {
@@ -170,14 +201,14 @@ impl Moment {
 
     fn write(&self, cx: Cx, out: &mut Vec<u8>, format: &[u8]) -> Result<()> {
         let directives = parse(format)?;
-        if !self.is_date && directives.iter().any(|directive| directive.is_unfinished) {
+        if !self.is_date && directives.last().is_some_and(|directive| directive.is_unfinished) {
             return Err(invalid_format(format));
         }
         directives.iter().try_for_each(|directive| self.convert(cx, out, directive))
     }
 
     fn compound(&self, cx: Cx, out: &mut Vec<u8>, directive: &Directive, format: &str) -> Result<()> {
-        if directive.width.is_none() && !directive.is_upper {
+        if directive.leaves_text_alone() {
             return self.write(cx, out, format.as_bytes());
         }
         let mut text = Vec::new();
@@ -190,15 +221,17 @@ impl Moment {
 
     fn convert(&self, cx: Cx, out: &mut Vec<u8>, directive: &Directive) -> Result<()> {
         let Civil { year, within } = &self.civil;
-        let (day_name, month_name) = (DAYS[usize::from(within.week_day())], MONTHS[usize::from(within.month()) - 1]);
-        let (weekday, day_of_year, hour) = (u16::from(within.week_day()), within.year_day(), within.hour());
+        let weekday = || u16::from(within.week_day());
+        let (day_name, month_name) = (|| DAYS[usize::from(weekday())], || MONTHS[usize::from(within.month()) - 1]);
+        let hour = within.hour();
         let in_century = |year: &BigInt| (year % 100i32).rem_euclid(100);
         let ask = |name, values: &[Value]| cx.to_s(cx.call(self.time, name, values)?);
         match directive.conversion {
-            b'A' => directive.word(out, day_name),
-            b'a' => directive.word(out, &day_name[..3]),
-            b'B' => directive.word(out, month_name),
-            b'b' | b'h' => directive.word(out, &month_name[..3]),
+            0 => directive.text.iter().for_each(|&byte| out.push(byte)),
+            b'A' => directive.word(out, day_name()),
+            b'a' => directive.word(out, &day_name()[..3]),
+            b'B' => directive.word(out, month_name()),
+            b'b' | b'h' => directive.word(out, &month_name()[..3]),
             b'C' => directive.numeral(out, &((year - in_century(year)) / 100i32).to_string(), 2, b'0'),
             b'd' => directive.number(out, within.month_day(), 2, b'0'),
             b'e' => directive.number(out, within.month_day(), 2, b' '),
@@ -206,7 +239,7 @@ impl Moment {
             b'g' => directive.number(out, in_century(&self.commercial_week().1), 2, b'0'),
             b'H' => directive.number(out, hour, 2, b'0'),
             b'I' => directive.number(out, (hour + 11) % 12 + 1, 2, b'0'),
-            b'j' => directive.number(out, day_of_year + 1, 3, b'0'),
+            b'j' => directive.number(out, within.year_day() + 1, 3, b'0'),
             b'k' => directive.number(out, hour, 2, b' '),
             b'l' => directive.number(out, (hour + 11) % 12 + 1, 2, b' '),
             b'L' | b'N' => {
@@ -223,25 +256,19 @@ impl Moment {
             b'S' => directive.number(out, within.second(), 2, b'0'),
             b's' => directive.numeral(out, &ask(sym!("%seconds"), &[])?.to_text(), 1, b'0'),
             b't' => directive.word(out, "\t"),
-            b'U' => directive.number(out, (day_of_year + 7 - weekday) / 7, 2, b'0'),
-            b'u' => directive.number(out, (weekday + 6) % 7 + 1, 1, b'0'),
+            b'U' => directive.number(out, (within.year_day() + 7 - weekday()) / 7, 2, b'0'),
+            b'u' => directive.number(out, (weekday() + 6) % 7 + 1, 1, b'0'),
             b'V' => directive.number(out, self.commercial_week().0, 2, b'0'),
-            b'W' => directive.number(out, (day_of_year + 7 - (weekday + 6) % 7) / 7, 2, b'0'),
-            b'w' => directive.number(out, weekday, 1, b'0'),
+            b'W' => directive.number(out, (within.year_day() + 7 - (weekday() + 6) % 7) / 7, 2, b'0'),
+            b'w' => directive.number(out, weekday(), 1, b'0'),
             b'Y' => directive.year(out, year),
             b'y' => directive.number(out, in_century(year), 2, b'0'),
             b'Z' => directive.word(out, ask(sym!("%abbreviation"), &[])?.bytes()),
             b'z' => directive.offset(out, self),
             b'%' => directive.word(out, "%"),
-            b'c' => self.compound(cx, out, directive, "%a %b %e %H:%M:%S %Y")?,
-            b'D' | b'x' => self.compound(cx, out, directive, "%m/%d/%y")?,
-            b'F' => self.compound(cx, out, directive, "%Y-%m-%d")?,
-            b'R' => self.compound(cx, out, directive, "%H:%M")?,
-            b'r' => self.compound(cx, out, directive, "%I:%M:%S %p")?,
-            b'T' | b'X' => self.compound(cx, out, directive, "%H:%M:%S")?,
-            b'v' => self.compound(cx, out, directive, "%e-%^b-%Y")?,
             b'Q' if self.is_date => directive.numeral(out, &ask(sym!("%milliseconds"), &[])?.to_text(), 1, b'0'),
             b'+' if self.is_date => self.compound(cx, out, directive, "%a %b %e %H:%M:%S %Z %Y")?,
+            other if let Some(parts) = expansion(other) => self.compound(cx, out, directive, parts)?,
             _ => out.extend(&directive.text),
         }
         Ok(())

@@ -3,14 +3,14 @@
 use super::{CYCLE_SECONDS, split_cycles};
 use crate::encoding::from_ascii;
 use std::cell::RefCell;
-use std::ffi::{OsStr, OsString};
+use std::ffi::OsStr;
 use truby_runtime::convert::Exact;
 use truby_runtime::{Array, Encoding, Integer, Value, primitive, vm};
 use tz::{LocalTimeType, TimeZone};
 
-/// The latest value of `TZ`, and its zone.
+/// The zone, from when it is first needed until `TZ` changes.
 #[derive(Default)]
-struct Local(RefCell<Option<(Option<OsString>, TimeZone)>>);
+struct Local(RefCell<Option<TimeZone>>);
 
 /// As for the C library, a zone that makes no sense is UTC.
 fn load(name: Option<&OsStr>) -> TimeZone {
@@ -23,9 +23,12 @@ fn load(name: Option<&OsStr>) -> TimeZone {
 }
 
 fn with_local_zone<T>(work: impl FnOnce(&TimeZone) -> T) -> T {
-    let (name, mut local) = (std::env::var_os("TZ"), vm().state::<Local>().0.borrow_mut());
-    local.take_if(|(known, _)| *known != name);
-    work(&local.get_or_insert_with(|| (name.clone(), load(name.as_deref()))).1)
+    work(vm().state::<Local>().0.borrow_mut().get_or_insert_with(|| load(std::env::var_os("TZ").as_deref())))
+}
+
+#[primitive("Primitive.forget_local_zone")]
+fn forget_local_zone() {
+    vm().state::<Local>().0.take();
 }
 
 /// A moment that the zone's rules can take, and that they treat as they would `seconds`.

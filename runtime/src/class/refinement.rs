@@ -19,10 +19,13 @@ pub fn changed(cause: impl FnOnce() -> String) {
 /// The refined method that a call from the innermost code of the program's own would run, if any.
 #[inline]
 pub fn find_for_caller(receiver: Value, name: Symbol) -> Option<Method> {
-    vm().classes
-        .has_refinements
-        .get()
-        .then(|| frame::caller()?.0.scope().find_refined(receiver.dispatch_class(), name))?
+    vm().classes.has_refinements.get().then(|| find_in_class_for_caller(receiver.dispatch_class(), name))?
+}
+
+/// The same for any instance of `class`.
+#[inline]
+pub fn find_in_class_for_caller(class: Class, name: Symbol) -> Option<Method> {
+    vm().classes.has_refinements.get().then(|| frame::caller()?.0.scope().find_refined(class, name))?
 }
 
 /// The same for a call from the innermost Ruby code, which may be the core library's.

@@ -31,3 +31,8 @@ show { [Date.jd(2.5), Date.new(2001, 2, 3, 5).start, Date::Infinity.new <=> Floa
 show { Marshal.load("\x04\bU:\tDate[\bU:\rRational[\ai\x03\xCF\xD3Ji\ai\x00o:\x13Date::Infinity\x06:\a@di\xFA".b) }
 show { [Date.allocate, Class.new(Date) { def self.new(year) = super(year, 2, 3) }.civil(2001, 4, 5).to_s] }
 show { Marshal.load(Marshal.dump(Date.new(2001).tap { |date| date.instance_variable_set(:@note, 1) })).instance_variables }
+
+# The commonest shapes, and texts that only begin like them.
+["March 4, 2020", "4 mar 0068", "Wed, 4 Mar 2020 05:06:07 GMT", "sunday May 31 2020 05:06:07 -0530", "March 4, 2020 BC",
+ "Sept 4, 2020", "4 March 20", "March 4, 2020 05:06:07 EST", "2020-03-04T05:06:07.50+02:00", "2020-03-04T05:06:07+02"]
+  .each { |text| p Date._parse(text).sort }

@@ -20,3 +20,8 @@ show { BigDecimal(-2)**BigDecimal::INFINITY }
 show { Object.new.extend(BigMath).instance_eval { log(exp(2, 30), 20) } }
 [5, 1000].each { |limit| show { BigDecimal.save_limit { BigDecimal.limit(limit) && (BigDecimal(2) / 3) } } }
 show { BigDecimal.save_exception_mode { BigDecimal.mode(BigDecimal::EXCEPTION_ZERODIVIDE, true) && (BigDecimal(1) / 0) } }
+
+# Long numbers of either sign that end in zeros, or whose quotient is just past a tie.
+long = BigDecimal("-#{"9" * 45}.5")
+p long.round(0, :floor), long * 20, long.divmod(7), long <=> long - BigDecimal("1e-30")
+p BigDecimal("-25000000000000000000001").div(10, 1), BigDecimal("-0.0001").round(2)

@@ -11,3 +11,14 @@ rescue IOError => error
   puts error.message
 end
 p Zlib.gunzip(parts.join)
+
+# Small writes count at once, and give the same bytes as one large write.
+lines = Array.new(3000) { |number| "line #{number * 7919}\n" }
+zipped = [lines, [lines.join]].map do |pieces|
+  writer = Zlib::GzipWriter.new(StringIO.new)
+  writer.mtime = 1
+  pieces.each { |piece| writer << piece }
+  p [writer.pos, writer.crc]
+  writer.finish.string
+end
+p zipped.uniq.size, Zlib.crc32(zipped[0])

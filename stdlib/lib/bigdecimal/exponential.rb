@@ -79,12 +79,12 @@ class BigDecimal
     return BigDecimal(1) if other.zero?
 
     is_whole = other.finite? && other.__shift >= 0
-    direction = ((@special || self).abs <=> 1) * (other.sign <=> 0)
+    direction = ((__special || self).abs <=> 1) * (other.sign <=> 0)
     raise Math::DomainError, "Computation results in complex number" if sign < -1 && !is_whole && (other.finite? || direction >= 0)
 
     is_negative = sign < 0 && is_whole && other.__shift == 0 && other.__digits.odd? && !(zero? && direction < 0)
     return BigDecimal(is_negative ? -1 : 1) if direction == 0
-    return BigDecimal.__special((is_negative ? -1 : 1) * (direction > 0 ? Float::INFINITY : 0.0)) if @special || other.infinite?
+    return BigDecimal.__special((is_negative ? -1 : 1) * (direction > 0 ? Float::INFINITY : 0.0)) if __special || other.infinite?
 
     kept = digits.nonzero? || BigDecimal.__limit
     return __whole_power(other.to_i, kept) if is_whole && other.exponent < (kept == 0 ? 19 : 4)
@@ -97,7 +97,7 @@ class BigDecimal
   def **(other) = power(other)
 
   def __whole_power(count, digits)
-    whole = BigDecimal.__make(@digits**count.abs, @shift * count.abs)
+    whole = BigDecimal.__make(__digits**count.abs, __shift * count.abs)
     count > 0 ? whole.__within(digits) : BigDecimal(1).__quotient(whole, digits)
   end
 end

@@ -9,16 +9,10 @@ module Primitive::Calendar
       gregorian < start ? julian : gregorian
     end
 
+    # The year, the month and the day.
     def fields(jd, start)
-      days = jd - 1_721_118
-      unless jd < start
-        centuries = ((4 * (days - 2)) + 3) / 146_097
-        days += centuries - (centuries / 4) - 2
-      end
-      year = ((4 * days) + 3) / 1461
-      days -= 1461 * year / 4
-      month = ((5 * days) + 2) / 153
-      [month < 10 ? year : year + 1, ((month + 2) % 12) + 1, days - (((153 * month) + 2) / 5) + 1]
+      packed = Primitive.packed_date(jd, jd < start)
+      [packed >> 9, (packed >> 5) & 15, packed & 31]
     end
 
     def civil(year, month, day, start)

@@ -15,8 +15,8 @@ class Date
   def __strftime(format)
     format = __with_own_counts(format) if (@jd - @start).abs < 400
     # The Julian calendar repeats every 28 years, and its year 2000 runs like the Gregorian 2016.
-    jd = julian? ? Primitive::Calendar.day_number(2016 + ((@year - 2000) % 28), @month, @day, GREGORIAN) : @jd
-    Primitive.strftime(self, format, ((jd - 2_440_588) * 86_400) + @seconds.floor, @offset, false, @year)
+    jd = julian? ? Primitive::Calendar.day_number(2016 + ((__year - 2000) % 28), __month, __day, GREGORIAN) : @jd
+    Primitive.strftime(self, format, ((jd - 2_440_588) * 86_400) + @seconds.floor, @offset, false, __year)
   end
 
   # Near a reform, the days and weeks of the year are those of no Gregorian year.
@@ -50,7 +50,7 @@ class Date
 
   def jisx0301
     letter, _, base = Primitive::ERAS.find { |_, first_day| @jd >= first_day }
-    __ascii(letter ? "#{letter}#{(@year - base).to_s.rjust(2, "0")}.%m.%d" : "%F")
+    __ascii(letter ? "#{letter}#{(__year - base).to_s.rjust(2, "0")}.%m.%d" : "%F")
   end
 
   def inspect

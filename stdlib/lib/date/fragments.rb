@@ -35,7 +35,7 @@ class Date
     ].freeze
 
     def self.read(name, text)
-      parts = Primitive::DateText.plain(text) if name == :iso8601 || name == :xmlschema || name == :rfc3339
+      parts = Primitive::DateText.common(text, false) if name == :iso8601 || name == :xmlschema || name == :rfc3339
       return parts if parts && (name != :rfc3339 || parts[:zone])
 
       found = (@patterns ||= {}).fetch(name) { @patterns[name] = /\A\s*(?:#{SHAPES[name].join("|")})\s*\z/i }.match(text)
@@ -67,7 +67,7 @@ class Date
   class << self
     def _parse(text, completes_year = true, limit: 128)
       text = Primitive::DateText.checked(text, limit)
-      Primitive::DateText.plain(text) || Primitive::DateText.new(text).parts(completes_year)
+      Primitive::DateText.common(text, true) || Primitive::DateText.new(text).parts(completes_year)
     end
 
     def parse(text = "-4712-01-01", completes_year = true, start = ITALY, limit: 128)

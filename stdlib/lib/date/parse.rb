@@ -12,17 +12,14 @@ class Primitive::DateText
     (?:\s*([ap])(?:m\b|\.m\.))?
     (?:\s*(#{Primitive::DateZone::PATTERN}))?
   /ix
-  # The commonest shapes, which every reader of them understands alike.
-  PLAIN = /\A(\d{4})-(\d\d)-(\d\d)(?:T(\d\d):(\d\d):(\d\d)(?:\.(\d+))?(Z|[-+]\d\d:\d\d)?)?\z/
 
   class << self
-    def plain(text)
-      return unless (found = PLAIN.match(text))
+    # The parts of a text that has one of the commonest shapes, or nil.
+    def common(text, takes_words)
+      return unless (parts = Primitive.common_date(text, takes_words))
 
-      parts = { year: found[1].to_i, mon: found[2].to_i, mday: found[3].to_i }
-      parts.update(hour: found[4].to_i, min: found[5].to_i, sec: found[6].to_i) if found.begin(4)
-      parts[:sec_fraction] = fraction(found[7]) if found.begin(7)
-      parts[:offset] = Primitive::DateZone.offset(parts[:zone] = found[8]) if found.begin(8)
+      parts[:sec_fraction] &&= fraction(parts[:sec_fraction])
+      parts[:offset] = Primitive::DateZone.offset(parts[:zone]) if parts[:zone]
       parts
     end
 
@@ -47,10 +44,11 @@ class Primitive::DateText
   end
 
   def parts(completes_year)
-    cut(/\b(#{WEEKDAY})[^-\/\d\s]*/io) { |name| @parts[:wday] = self.class.weekday(name) }
-    clock
-    day_first || month_first || separated || era_date || weeks_and_ordinals || lone_part || digits
-    cut(/\b(?:bce?\b|b\.c\.(?:e\.)?)/i) { @before_christ = true }
+    has_words = @text.match?(/[[:alpha:]]/)
+    cut(/\b(#{WEEKDAY})[^-\/\d\s]*/io) { |name| @parts[:wday] = self.class.weekday(name) } if has_words
+    clock if @text.match?(/\d\s*[:hapHAP]/)
+    (has_words && (day_first || month_first)) || separated || era_date || weeks_and_ordinals || lone_part || digits
+    cut(/\b(?:bce?\b|b\.c\.(?:e\.)?)/i) { @before_christ = true } if has_words
     leftover
     %i[year cwyear].each do |key|
       next unless (year = @parts[key])
@@ -73,7 +71,11 @@ class Primitive::DateText
     true
   end
 
-  def set(**numbers) = numbers.each { |key, digits| @parts[key] = digits.to_s.delete("'").to_i if digits }
+  def set(**numbers) = numbers.each { |key, digits| store(key, digits) }
+
+  def store(key, digits)
+    @parts[key] = Integer === digits ? digits : digits.delete("'").to_i if digits
+  end
 
   def clock
     cut(CLOCK) do |hour, min, sec, fraction, marked_min, marked_sec, half, zone|
@@ -84,7 +86,7 @@ class Primitive::DateText
     end
   end
 
-  def year_like?(text) = text && (text.start_with?("'") || text[/\d+/].size > 2)
+  def year_like?(text) = text && (text.start_with?("'") || (text.size > 2 && text[/\d+/].size > 2))
 
   # Takes three numbers that are probably in this order, unless another can only be the year.
   def date(year, mon, mday)
@@ -94,7 +96,9 @@ class Primitive::DateText
     year, mon, mday = mon, mday, year if String === mon && year_like?(mon)
     year, mday = mday, year if year_like?(mday)
     @year_is_whole = year && !year.start_with?("'") && year.match?(/[-+]|\d{3}/)
-    set(year:, mon: mon&.to_s&.delete("-+"), mday: mday&.delete("-+"))
+    store(:year, year)
+    store(:mon, String === mon ? mon.delete("-+") : mon)
+    store(:mday, mday&.delete("-+"))
   end
 
   def named_date(year, name, mday, era)

@@ -1,9 +1,10 @@
 class StringIO
+  def __unreadable = raise(IOError, "not opened for reading")
+
   # How many bytes are left to read.
   def __remaining
-    raise IOError, "not opened for reading" unless @readable
-
-    count = (@cursor.string&.bytesize || 0) - @cursor.position
+    cursor = @readable ? @cursor : __unreadable
+    count = (cursor.string&.bytesize || 0) - cursor.position
     count > 0 ? count : 0
   end
 
@@ -15,7 +16,10 @@ class StringIO
 
   def __end_of_file = raise(EOFError, "end of file reached")
 
-  def eof? = __remaining == 0
+  def eof?
+    cursor = @readable ? @cursor : __unreadable
+    cursor.position >= (cursor.string&.bytesize || 0)
+  end
   alias eof eof?
 
   def read(length = nil, buffer = nil)
@@ -50,18 +54,17 @@ class StringIO
     Primitive.deliver(__text.byteslice(offset, length).b, Primitive.to_buffer(buffer))
   end
 
-  def getbyte = (@cursor.string.getbyte((@cursor.position += 1) - 1) if __remaining > 0)
+  def getbyte
+    cursor = @readable ? @cursor : __unreadable
+    byte = cursor.string&.getbyte(position = cursor.position)
+    cursor.position = position + 1 if byte
+    byte
+  end
 
   def getc
-    return if __remaining == 0
-
-    string = @cursor.string
-    position = @cursor.position
-    encoding = @cursor.encoding || string.encoding
-    is_ascii = string.getbyte(position) < 128 && encoding.ascii_compatible?
-    character = string.byteslice(position, is_ascii ? 1 : 8).force_encoding(encoding)
-    character = character[0] unless is_ascii
-    @cursor.position = position + character.bytesize
+    cursor = @readable ? @cursor : __unreadable
+    character = Primitive.string_io_character(cursor.string, position = cursor.position, cursor.encoding)
+    cursor.position = position + character.bytesize if character
     character
   end
 
@@ -111,50 +114,11 @@ class StringIO
   end
 
   def __line(separator, limit, chomp)
-    remaining = __remaining
-    return __take(0, __encoding) if limit == 0
+    cursor = @readable ? @cursor : __unreadable
+    return __take(0, __encoding) if limit && limit == 0
 
-    paragraph = separator&.empty?
-    remaining -= __newlines_at(@cursor.position).tap { |count| @cursor.position += count } if paragraph
-    return if remaining == 0
-
-    @cursor.lineno += 1
-    start = @cursor.position
-    encoding = __encoding
-    separator = separator.encode(encoding) if !encoding.ascii_compatible? && separator&.ascii_only?
-    found = paragraph ? __paragraph_end(start) : separator && Primitive.find_bytes(@cursor.string, separator, start)
-    ending = found && (paragraph ? __newlines_at(found) : separator.bytesize)
-    size = found ? found - start + ending : remaining
-    return __take(__whole_characters(limit), encoding) if limit && limit < size
-    return __take(size, encoding) unless chomp && found
-
-    ending += 1 if (paragraph || separator == "\n") && found > start && __text.getbyte(found - 1) == 13
-    line = __take(size - ending, encoding)
-    @cursor.position += ending
+    line, cursor.position = Primitive.string_io_line(cursor.string, cursor.position, cursor.encoding, separator, limit, chomp)
+    cursor.lineno += 1 if line
     line
-  end
-
-  # The bytes of a run of LF and CRLF.
-  def __newlines_at(position)
-    count = 0
-    while (byte = __text.getbyte(position + count)) == 10 || (byte == 13 && __text.getbyte(position + count + 1) == 10)
-      count += 1
-    end
-    count
-  end
-
-  # The first newline that another follows.
-  def __paragraph_end(position)
-    position += 1 while (position = Primitive.find_bytes(__text, "\n", position)) && __newlines_at(position) == 1
-    position
-  end
-
-  # The limit, raised to the end of the character that it cuts.
-  def __whole_characters(limit)
-    size = 0
-    __text.byteslice(@cursor.position, limit + 8).force_encoding(__encoding).each_char do |character|
-      break if (size += character.bytesize) >= limit
-    end
-    size
   end
 end

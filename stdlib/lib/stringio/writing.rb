@@ -7,26 +7,26 @@ class StringIO
   end
 
   def write(*objects)
-    return __write(String === objects[0] ? objects[0] : Primitive.to_s(objects[0])) if objects.size == 1
+    count = objects.size
+    return __write(String === objects[0] ? objects[0] : Primitive.to_s(objects[0])) if count == 1
 
-    __target if objects.empty?
-    total = 0
-    index = -1
-    total += __write(Primitive.to_s(objects[index])) while (index += 1) < objects.size
+    __target if count == 0
+    total = index = 0
+    while index < count
+      text = objects[index]
+      total += __write(String === text ? text : Primitive.to_s(text))
+      index += 1
+    end
     total
   end
 
   # Most writes add to the end, and need no conversion.
   def __write(text)
-    string = @writable && !__frozen? && @cursor.string
-    return __write_anywhere(text) unless string && @cursor.position == string.bytesize && !string.__frozen?
+    cursor = @cursor
+    size = Primitive.string_io_append(cursor.string, position = cursor.position, cursor.encoding, text) if @writable && !__frozen?
+    return __write_anywhere(text) unless size
 
-    encoding = string.encoding
-    is_alike = text.encoding == encoding || (text.ascii_only? && encoding.ascii_compatible?)
-    return __write_anywhere(text) unless is_alike && (@cursor.encoding || encoding) == encoding
-
-    size = text.bytesize
-    @cursor.position = (string << text).bytesize
+    cursor.position = position + size
     size
   end
 

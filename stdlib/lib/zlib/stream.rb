@@ -1,8 +1,6 @@
 module Zlib
   # `@input` is what zlib has not read yet, and `@output` what waits to be taken. A block takes it in chunks of one size.
   class ZStream
-    Primitive::ZLIB_CHUNK = 16_384
-
     # By zlib's status.
     Primitive::ZLIB_ERRORS = {
       2 => [NeedDict, "need dictionary"], -2 => [StreamError, "stream error"], -3 => [DataError, "data error"],
@@ -86,6 +84,7 @@ module Zlib
     end
     alias __drain flush_next_out
 
+    def __set_dictionary(dictionary) = __check(Primitive.zlib_set_dictionary(__stream, dictionary)) && dictionary
     def __take(&) = block_given? && !@finished ? nil : __drain(&)
 
     # Does all the work of a new stream, and frees it.
@@ -97,28 +96,24 @@ module Zlib
     end
 
     def __run(data, flush)
-      stream = __stream
+      stream = @stream || __stream
       raise ThreadError, "deadlock; recursive locking" if @is_yielding
 
-      input = Primitive.to_str(data)
-      input = __unread.append_as_bytes(input) if block_given? || !@input.empty?
-      offset = @room = 0
+      __accept(data)
+      @room = 0
       until @finished
-        room = Primitive::ZLIB_CHUNK - (block_given? ? @output.bytesize % Primitive::ZLIB_CHUNK : 0)
-        full = @output.bytesize + room
-        status = Primitive.zlib_step(stream, input, offset, flush, @output, room)
-        offset = input.bytesize - Primitive.zlib_unread(stream)
-        next if status == 2 && __supply_dictionary
-        break @finished = true if status == 1
-
-        __check(status) unless status == 0 || status == -5
-        break if @output.bytesize < full
-
-        __guarded { yield __drain } if block_given?
+        case (status = Primitive.zlib_step(stream, @input, flush, @output, block_given?))
+        when 0 then return flush == FINISH ? raise(BufError, "buffer error") : nil
+        when 1 then @finished = true
+        when 3 then __guarded { yield __drain } if block_given?
+        else __check(status) unless status == 2 && __supply_dictionary
+        end
       end
-      raise BufError, "buffer error" if flush == FINISH && !@finished
-    ensure
-      @input = input.byteslice(offset..).b if offset && offset < input.bytesize
+    end
+
+    def __accept(data)
+      data = Primitive.to_str(data) unless String === data
+      @input.empty? ? @input = data.b : @input.append_as_bytes(data)
     end
 
     def __guarded
@@ -138,17 +133,12 @@ module Zlib
     end
 
     def __feed(data, flush, &)
-      raise StreamError, "stream error" if finished? && data && data != ""
+      raise StreamError, "stream error" if @finished && __stream && data && data != ""
 
       data.nil? ? __run("", FINISH, &) : __run(data, flush, &)
     end
 
     def deflate(data, flush = NO_FLUSH, &)
-      if String === data && Integer === flush && !@finished && !block_given?
-        __run(data, flush)
-        return __drain
-      end
-
       __feed(data, __setting(flush, NO_FLUSH), &)
       __take(&)
     end
@@ -171,7 +161,7 @@ module Zlib
       nil
     end
 
-    def set_dictionary(dictionary) = __check(Primitive.zlib_set_dictionary(__stream, dictionary)) && dictionary
+    def set_dictionary(dictionary) = __set_dictionary(dictionary)
   end
 
   class Inflate < ZStream
@@ -212,16 +202,15 @@ module Zlib
       nil
     end
 
-    def set_dictionary(dictionary) = __check(Primitive.zlib_set_dictionary(__stream, dictionary)) && dictionary
+    def set_dictionary(dictionary) = __set_dictionary(dictionary)
 
     def sync(data)
-      input = __unread.append_as_bytes(Primitive.to_str(data))
-      status = Primitive.zlib_sync(__stream, input)
-      return false if status == -3 || status == -5
+      __accept(data)
+      status = Primitive.zlib_sync(__stream, @input)
+      return __check(status) && true unless status == -3 || status == -5
 
-      __check(status)
-      @input = input.byteslice(input.bytesize - Primitive.zlib_unread(@stream)..)
-      true
+      @input.clear
+      false
     end
 
     def sync_point? = __check(Primitive.zlib_sync_point(__stream)) == 1
