@@ -1,4 +1,5 @@
 # A stream whose reader raises, as when a web client leaves, still ends whole.
+require "stringio"
 require "zlib"
 
 parts = []
