@@ -20,7 +20,7 @@ pub(crate) mod stream;
 use std::ffi::{CStr, CString, c_char};
 use truby_runtime::convert::FromArgument;
 use truby_runtime::error::{argument_error, type_error};
-use truby_runtime::{Cx, Encoding, Result, Str, Value, primitive};
+use truby_runtime::{Array, Cx, Encoding, Result, Str, Value, primitive};
 
 /// The latest `errno`, negated.
 fn failure() -> i64 {
@@ -30,6 +30,15 @@ fn failure() -> i64 {
 /// The result of a call that gives -1 when it fails.
 fn outcome(result: impl TryInto<i64>) -> i64 {
     result.try_into().ok().filter(|&result| result != -1).unwrap_or_else(failure)
+}
+
+/// The two descriptors that `call` makes, or the negated `errno` of its failure.
+fn descriptor_pair(call: impl FnOnce(&mut [i32; 2]) -> i32) -> Value {
+    let mut ends = [0; 2];
+    match call(&mut ends) {
+        0 => ends.into_iter().map(i64::from).collect::<Array>().into(),
+        _ => failure().into(),
+    }
 }
 
 #[primitive("Primitive.strerror")]

@@ -1,8 +1,8 @@
 //! Calls on file descriptors. Every new descriptor closes on `exec`.
 
-use super::{Text, failure, outcome, plain_calls};
+use super::{Text, outcome, plain_calls};
 use truby_runtime::convert::Exact;
-use truby_runtime::{Array, Encoding, Result, Str, Value, primitive};
+use truby_runtime::{Encoding, Result, Str, Value, primitive};
 
 plain_calls! {
     "Primitive.sys_close" close(descriptor: i64);
@@ -33,12 +33,8 @@ fn isatty(descriptor: i64) -> bool {
 /// The reading and the writing end, neither of which blocks.
 #[primitive("Primitive.sys_pipe")]
 fn pipe() -> Value {
-    let mut ends = [0; 2];
     // SAFETY: there is room for both.
-    match unsafe { libc::pipe2(ends.as_mut_ptr(), libc::O_CLOEXEC | libc::O_NONBLOCK) } {
-        0 => ends.into_iter().map(i64::from).collect::<Array>().into(),
-        _ => failure().into(),
-    }
+    super::descriptor_pair(|ends| unsafe { libc::pipe2(ends.as_mut_ptr(), libc::O_CLOEXEC | libc::O_NONBLOCK) })
 }
 
 /// Calls with an integer, or with the address of the bytes of a String.

@@ -37,12 +37,10 @@ fn socket(family: i64, kind: i64, protocol: i64) -> i64 {
 
 #[primitive("Primitive.sys_socketpair")]
 fn socketpair(family: i64, kind: i64, protocol: i64) -> Value {
-    let mut ends = [0; 2];
     // SAFETY: there is room for both.
-    match unsafe { libc::socketpair(family as _, kind as c_int | NEW, protocol as _, ends.as_mut_ptr()) } {
-        0 => ends.into_iter().map(i64::from).collect::<Array>().into(),
-        _ => failure().into(),
-    }
+    super::descriptor_pair(|ends| unsafe {
+        libc::socketpair(family as _, kind as c_int | NEW, protocol as _, ends.as_mut_ptr())
+    })
 }
 
 #[primitive("Primitive.sys_bind")]
