@@ -76,7 +76,10 @@ impl Index {
     }
 
     pub fn sweep(&self, is_alive: impl Fn(&Class) -> bool) {
-        self.askers.borrow_mut().values_mut().for_each(|classes| classes.retain(&is_alive));
+        self.askers.borrow_mut().retain(|name, classes| {
+            classes.retain(|class| is_alive(class) && class.lookups.0.read().contains_key(name));
+            !classes.is_empty()
+        });
     }
 }
 
@@ -170,6 +173,9 @@ impl Class {
         let Some(answers) = table.get_mut(&name) else { return };
         let stale: Vec<_> =
             answers.extract_if(.., |(start, lookup)| self.search(*start, name) != lookup.found).collect();
+        if answers.is_empty() {
+            table.remove(&name);
+        }
         drop(table);
         for (_, lookup) in stale {
             vm().classes.methods.line(self.id, name).set(None);
