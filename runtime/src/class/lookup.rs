@@ -30,23 +30,28 @@ struct Found {
 }
 
 #[derive(Default)]
-pub(crate) struct Lookups(Table<FxHashMap<Symbol, Vec<(Start, Lookup)>>>);
+pub(crate) struct Lookups {
+    answers: Table<FxHashMap<Symbol, Vec<(Start, Lookup)>>>,
+    /// How many methods were found without keeping the answer.
+    unremembered: Cell<u8>,
+}
 
 impl Lookups {
     pub fn trace(&self, tracer: &mut Tracer) {
-        for (start, lookup) in self.0.read().values().flatten() {
+        for (start, lookup) in self.answers.read().values().flatten() {
             tracer.mark(start.map(|(class, _)| class));
             tracer.mark(lookup.method);
         }
     }
 
     pub fn invalidate_all(&self, class: ClassId, cause: impl Fn() -> String) {
-        let all = std::mem::take(&mut *self.0.write(()));
+        let all = std::mem::take(&mut *self.answers.write(()));
         all.keys().for_each(|&name| vm().classes.methods.line(class, name).set(None));
         all.into_values().flatten().for_each(|(_, lookup)| lookup.assumption.invalidate(&cause));
     }
 }
 
+const UNREMEMBERED_FINDS: u8 = 200;
 const RECENT: usize = 2048;
 type Recent = Cell<Option<(ClassId, Symbol, Option<Method>)>>;
 
@@ -77,7 +82,7 @@ impl Index {
 
     pub fn sweep(&self, is_alive: impl Fn(&Class) -> bool) {
         self.askers.borrow_mut().retain(|name, classes| {
-            classes.retain(|class| is_alive(class) && class.lookups.0.read().contains_key(name));
+            classes.retain(|class| is_alive(class) && class.lookups.answers.read().contains_key(name));
             !classes.is_empty()
         });
     }
@@ -100,18 +105,37 @@ impl ClassId {
         let line = vm().classes.methods.line(self, name);
         match line.get() {
             Some((class, cached, method)) if class == self && cached == name => method,
-            _ => {
-                let method = self.get().lookup(name).method;
-                line.set(Some((self, name, method)));
-                method
+            _ => self.find_and_remember(name, line),
+        }
+    }
+
+    fn find_and_remember(self, name: Symbol, line: &Recent) -> Option<Method> {
+        let class = self.get();
+        // Most singleton classes die young, and remembering an answer costs as much as finding it many times.
+        if let Some(superclass) = class.superclass().filter(|_| class.may_be_fleeting()) {
+            class.lookups.unremembered.update(|finds| finds + 1);
+            match class.own_method(name) {
+                None => return superclass.find_method(name),
+                Some(own) if !matches!(own.body, Body::Undefined | Body::Inherited) => return Some(own),
+                Some(_) => {}
             }
         }
+        let method = class.lookup(name).method;
+        line.set(Some((self, name, method)));
+        method
     }
 }
 
 impl Class {
     pub fn find_method(self, name: Symbol) -> Option<Method> {
         self.id.find_method(name)
+    }
+
+    /// Whether this is a little used singleton class with no modules of its own.
+    fn may_be_fleeting(self) -> bool {
+        self.lookups.unremembered.get() < UNREMEMBERED_FINDS
+            && self.attached().is_some()
+            && self.chain.read().len() == 1
     }
 
     pub fn lookup(self, name: Symbol) -> Lookup {
@@ -124,7 +148,8 @@ impl Class {
     }
 
     fn lookup_from(self, start: Start, name: Symbol) -> Lookup {
-        if let Some((_, known)) = self.lookups.0.read().get(&name).into_iter().flatten().find(|known| known.0 == start)
+        if let Some((_, known)) =
+            self.lookups.answers.read().get(&name).into_iter().flatten().find(|known| known.0 == start)
         {
             return known.clone();
         }
@@ -137,7 +162,7 @@ impl Class {
             }),
         });
         let lookup = Lookup { method, assumption: Assumption::default(), found };
-        self.lookups.0.write(self).entry(name).or_default().push((start, lookup.clone()));
+        self.lookups.answers.write(self).entry(name).or_default().push((start, lookup.clone()));
         vm().classes.methods.askers.borrow_mut().entry(name).or_default().insert(self);
         lookup
     }
@@ -169,7 +194,7 @@ impl Class {
     }
 
     fn recheck(self, name: Symbol, cause: &dyn Fn() -> String) {
-        let mut table = self.lookups.0.write(self);
+        let mut table = self.lookups.answers.write(self);
         let Some(answers) = table.get_mut(&name) else { return };
         let stale: Vec<_> =
             answers.extract_if(.., |(start, lookup)| self.search(*start, name) != lookup.found).collect();
