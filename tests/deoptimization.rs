@@ -402,3 +402,16 @@ fn truby_tells_whether_a_value_is_constant() {
     let program = "SIZE = 4\ndef subject(x) = [Truby.constant?(SIZE * 2), Truby.constant?(x)]\np subject(1)\n2000.times { subject(it) }\np subject(1)";
     assert_eq!(truby(&["--jit=sync", "--jit-only=subject", "-e", program]).stdout, "[false, false]\n[true, false]\n");
 }
+
+#[test]
+fn a_site_whose_entries_never_last_stays_compiled() {
+    let program = "
+        class Record
+          def method_missing(name, value) = define_singleton_method(name) { |_| value } && value
+        end
+        def fill(number) = Record.new.tap(&:singleton_class).amount(number)
+        p (1..30_000).sum { fill(it) }";
+    let run = truby(&["--jit=sync", "--jit-stats", "-e", program]);
+    assert_eq!(run.stdout, "450015000\n");
+    assert!(statistic(&run, "exits") < 20, "{}", run.stderr);
+}

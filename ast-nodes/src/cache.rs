@@ -14,6 +14,8 @@ use truby_runtime::{Assumption, Value, stack};
 pub const ANY: u64 = u64::MAX;
 /// The key of an entry that is not to be kept.
 const DECLINED: u64 = ANY - 1;
+/// A site that has lost this many entries is not expected to keep the next.
+const MOST_DROPPED: u32 = 100;
 
 pub struct Entry<E: 'static> {
     pub key: u64,
@@ -87,13 +89,6 @@ impl<E> Entry<E> {
         Entry { second_assumption: Some(assumption), ..self }
     }
 
-    pub fn map<F>(self, change: impl FnOnce(E) -> F) -> Entry<F> {
-        Entry {
-            second_assumption: self.second_assumption,
-            ..Entry::new(self.key, self.assumption, change(self.action))
-        }
-    }
-
     #[inline(always)]
     pub fn is_valid(&self) -> bool {
         self.assumption.holds() && self.second_assumption.as_ref().is_none_or(Assumption::holds)
@@ -112,11 +107,13 @@ pub struct Cache<E: 'static> {
     first: Link<E>,
     /// How often the interpreter took the generic path.
     pub generic_count: Cell<u32>,
+    /// How many entries have dropped out.
+    dropped: Cell<u32>,
 }
 
 impl<E> Default for Cache<E> {
     fn default() -> Cache<E> {
-        Cache { first: Link::default(), generic_count: Cell::new(0) }
+        Cache { first: Link::default(), generic_count: Cell::new(0), dropped: Cell::new(0) }
     }
 }
 
@@ -137,8 +134,14 @@ impl<E> Cache<E> {
         std::iter::successors(self.first(), |entry| entry.next.get())
     }
 
+    /// The valid entries that the interpreter has chosen.
+    pub fn used_entries(&self) -> impl Iterator<Item = &'static Entry<E>> {
+        self.entries().filter(|entry| entry.is_valid() && entry.count.get() > 0)
+    }
+
+    /// Whether compiled code needs the generic path: some keys have no entry, or entries never last.
     pub fn is_open(&self) -> bool {
-        self.generic_count.get() > 0
+        self.generic_count.get() > 0 || self.dropped.get() >= MOST_DROPPED && self.used_entries().next().is_none()
     }
 
     #[inline(always)]
@@ -168,6 +171,7 @@ impl<E> Cache<E> {
                 let next = entry.next.get().map(Entry::pin);
                 entry.next.set(None);
                 link.set(next);
+                self.dropped.update(|count| count.saturating_add(1));
             }
         }
         let entry = (length < limit).then(make).filter(|entry| entry.key != DECLINED)?;

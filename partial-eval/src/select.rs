@@ -100,7 +100,7 @@ impl Evaluator {
         probe: Subject,
         hit: &mut dyn FnMut(&mut Evaluator, &'static E),
     ) {
-        let mut entries: Vec<_> = cache.entries().filter(|entry| entry.is_valid() && entry.count.get() > 0).collect();
+        let mut entries: Vec<_> = cache.used_entries().collect();
         // Following one entry can make another drop out.
         let _pinned: Vec<_> = entries.iter().map(|entry| entry.pin()).collect();
         entries.sort_by_key(|entry| std::cmp::Reverse(entry.count.get()));

@@ -86,6 +86,12 @@ pub(crate) fn enclosing(address: usize) -> Option<Value> {
     heap().enclosing(address).map(|cell| unsafe { Value::from_bits(cell as u64) })
 }
 
+/// The value in use whose cell `word`, which may be any bits, points into.
+pub(crate) fn find(word: usize) -> Option<Value> {
+    // SAFETY: the heap gives the start of a cell that it has handed out.
+    heap().find(word).map(|cell| unsafe { Value::from_bits(cell.start as u64) })
+}
+
 /// Counts memory from Rust's allocator that a heap value owns.
 pub fn account(bytes: usize) {
     heap().account(bytes);

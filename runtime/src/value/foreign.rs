@@ -103,7 +103,7 @@ impl<T: Foreign> Gc<T> {
 
     /// The one whose cell `address` points into, if there is one. This asks the heap.
     pub fn containing(address: usize) -> Option<Gc<T>> {
-        Value::around(address)?.cast()
+        crate::gc::find(address)?.cast()
     }
 
     /// # Safety

@@ -92,7 +92,12 @@ impl Value {
 
     /// The value that has these bits, unless they are the address of no cell in use. This asks the heap.
     pub fn from_word(bits: u64) -> Option<Value> {
-        Value::from_immediate(bits).or_else(|| Value::around(bits as usize).filter(|value| value.bits() == bits))
+        Value::from_immediate(bits).or_else(|| crate::gc::find(bits as usize).filter(|value| value.bits() == bits))
+    }
+
+    /// The value that has these bits, unless they are the address of no cell in use. This asks the heap.
+    pub fn from_word(bits: u64) -> Option<Value> {
+        Value::from_immediate(bits).or_else(|| crate::gc::find(bits as usize).filter(|value| value.bits() == bits))
     }
 
     /// The value in use whose cell `word`, which may be any bits, points into.
