@@ -95,17 +95,6 @@ impl Value {
         Value::from_immediate(bits).or_else(|| crate::gc::find(bits as usize).filter(|value| value.bits() == bits))
     }
 
-    /// The value that has these bits, unless they are the address of no cell in use. This asks the heap.
-    pub fn from_word(bits: u64) -> Option<Value> {
-        Value::from_immediate(bits).or_else(|| crate::gc::find(bits as usize).filter(|value| value.bits() == bits))
-    }
-
-    /// The value in use whose cell `word`, which may be any bits, points into.
-    fn around(word: usize) -> Option<Value> {
-        // SAFETY: no borrow of the heap outlasts an expression, and it gives the start of a cell that it has handed out.
-        unsafe { (*crate::vm().heap.get()).find(word).map(|cell| Value::from_bits(cell.start as u64)) }
-    }
-
     /// The value that has these bits, unless they are a pointer.
     #[inline(always)]
     pub const fn from_immediate(bits: u64) -> Option<Value> {
