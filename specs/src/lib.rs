@@ -57,15 +57,15 @@ fn run(arguments: &[OsString]) -> Result<bool> {
     let tags = Tags::locate(&arguments)?;
     let baseline = if arguments.baseline { Baseline::new(&corpus, &mspec) } else { None };
 
-    let mut paths = arguments.paths.clone();
-    if arguments.tagged {
-        paths.extend(tags.folders()?);
-        if paths.is_empty() {
-            writeln!(io::stdout(), "No folder has tags, so there is nothing to check.")?;
-            return Ok(true);
-        }
+    let files = if arguments.tagged {
+        selection::spec_files_in(&tags.folders()?, &mspec.specs, &arguments.paths)?
+    } else {
+        selection::spec_files(&mspec.specs, &arguments.paths)?
+    };
+    if files.is_empty() {
+        writeln!(io::stdout(), "No folder to run has tags, so there is nothing to check.")?;
+        return Ok(true);
     }
-    let files = selection::spec_files(&mspec.specs, &paths)?;
 
     let progress = Progress::new(files.len());
     let check = |file: &String| -> Result<FileReport> {

@@ -54,6 +54,13 @@ pub fn spec_files(checkout: &Path, paths: &[PathBuf]) -> Result<Vec<String>> {
     Ok(files.into_iter().collect())
 }
 
+/// The spec files that are in one of `folders`, and are under `paths` if there are any.
+pub fn spec_files_in(folders: &[PathBuf], checkout: &Path, paths: &[PathBuf]) -> Result<Vec<String>> {
+    let mut files = spec_files(checkout, if paths.is_empty() { folders } else { paths })?;
+    files.retain(|file| folders.iter().any(|folder| Path::new(file).starts_with(folder)));
+    Ok(files)
+}
+
 pub fn runs_only_when_named(checkout: &Path, folder: &Path) -> bool {
     folder.strip_prefix(checkout).is_ok_and(|folder| ONLY_WHEN_NAMED.iter().any(|named| folder == Path::new(named)))
 }
@@ -81,6 +88,14 @@ mod tests {
     use super::*;
 
     fn select(paths: &[&str]) -> Result<Vec<String>> {
+        in_checkout(|checkout| spec_files(checkout, &to_paths(paths)))
+    }
+
+    fn to_paths(paths: &[&str]) -> Vec<PathBuf> {
+        paths.iter().map(PathBuf::from).collect()
+    }
+
+    fn in_checkout(select: impl FnOnce(&Path) -> Result<Vec<String>>) -> Result<Vec<String>> {
         let root = tempfile::tempdir()?;
         let checkout = root.path().canonicalize()?.join("spec");
         for file in [
@@ -97,7 +112,7 @@ mod tests {
             fs::create_dir_all(checkout.join(file).parent().unwrap())?;
             fs::write(checkout.join(file), "")?;
         }
-        spec_files(&checkout, &paths.iter().map(PathBuf::from).collect::<Vec<_>>())
+        select(&checkout)
     }
 
     #[test]
@@ -112,6 +127,18 @@ mod tests {
         assert_eq!(select(&["core/.."]).unwrap(), [&ordinary[..], &["library/zlib/f_spec.rb"]].concat());
         assert_eq!(select(&["library"]).unwrap(), ["library/zlib/f_spec.rb"]);
         assert_eq!(select(&["library/socket"]).unwrap(), ["library/socket/b_spec.rb"]);
+    }
+
+    #[test]
+    fn paths_narrow_the_tagged_folders() {
+        let select = |folders, paths| {
+            in_checkout(|checkout| spec_files_in(&to_paths(folders), checkout, &to_paths(paths))).unwrap()
+        };
+        let tagged = &["core/nil", "language"];
+        assert_eq!(select(tagged, &[]), ["core/nil/a_spec.rb", "language/if_spec.rb"]);
+        assert_eq!(select(tagged, &["core", "command_line"]), ["core/nil/a_spec.rb"]);
+        assert_eq!(select(tagged, &["language/if"]), ["language/if_spec.rb"]);
+        assert!(select(&[], &[]).is_empty());
     }
 
     #[test]
