@@ -87,6 +87,12 @@ fn a_script_may_end_anywhere() {
 }
 
 #[test]
+fn a_script_may_carry_much_data() {
+    let text = format!("p DATA.read.size\n__END__\n{}", "x".repeat(200 << 20));
+    assert_eq!(Folder::with(&[("a.rb", &text)]).run(&["a.rb"]), success("209715200\n"));
+}
+
+#[test]
 fn a_shebang_line_with_a_carriage_return_counts_and_is_warned_of() {
     let (printed, warned, _) = Folder::with(&[("a.rb", "#!/usr/bin/ruby -w\r\np $VERBOSE\r\n")]).run(&["a.rb"]);
     assert_eq!(printed, "true\n");
@@ -146,7 +152,15 @@ const BUFFERING: &str = "print 'out'; $file = File.open('file', 'w'); $file.prin
 
 #[test]
 fn buffered_output_is_flushed_at_the_end() {
-    for (ending, status) in [("raise", 1), ("exit 3", 3), ("abort", 1), ("at_exit { raise }", 1)] {
+    for (ending, status) in [
+        ("raise", 1),
+        ("exit 3", 3),
+        ("abort", 1),
+        ("at_exit { raise }", 1),
+        ("def a = a; a", 1),
+        ("'x' * 2**45", 1),
+        ("eval ')'", 1),
+    ] {
         let folder = Folder::with(&[]);
         let (printed, _, code) = folder.run(&["-e", BUFFERING, "-e", ending]);
         assert_eq!((printed.as_str(), code), ("out", Some(status)), "{ending}");

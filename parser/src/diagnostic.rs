@@ -10,6 +10,7 @@ pub enum Error {
     Syntax(Vec<u8>),
     /// The message of an `ArgumentError`.
     Argument(String),
+    NoMemory,
 }
 
 pub struct Warning {

@@ -12,20 +12,18 @@ mod jumps;
 pub mod outline;
 mod scope;
 mod source;
+#[allow(unsafe_code)]
+mod stack;
 mod translate;
 
 pub use diagnostic::{Error, Warning};
 pub use translate::{ignored_block::is_newly_found_ignoring, literal::interned, symbol_block};
 
-use corosensei::stack::DefaultStack;
 use truby_runtime::code::{CodeKind, Source};
-use truby_runtime::{Code, Encoding, Symbol, gc};
+use truby_runtime::{Code, Encoding, Symbol};
 
 /// How deeply expressions may nest. The interpreter does not check the stack between calls.
 const DEEPEST: usize = 10_000;
-/// Bounds on the stack that a level of nesting takes, and that a link of a long chain of alternatives does.
-const STACK_PER_LEVEL: usize = 32 << 10;
-const STACK_PER_BYTE: usize = 512;
 
 /// What a text is.
 #[derive(Clone, Copy)]
@@ -74,25 +72,7 @@ pub fn parse(text: &[u8], options: &Options) -> Result<Parsed, Error> {
     if options.source.is_core {
         return source::parse(text, options);
     }
-    with_stack_for(text, || source::parse(text, options))
-}
-
-fn with_stack_for<T>(text: &[u8], parse: impl FnOnce() -> T) -> T {
-    // Every level of nesting takes a byte of source, so this stack is enough whatever the text holds.
-    let size = (text.len() + 32).min(DEEPEST) * STACK_PER_LEVEL + text.len() * STACK_PER_BYTE;
-    // Mapping a stack and touching its pages costs more than parsing most texts does, so one is kept.
-    const SMALLEST: usize = 8 << 20;
-    const LARGEST_KEPT: usize = 512 << 20;
-    thread_local!(static SPARE: std::cell::Cell<Option<(DefaultStack, usize)>> = const { std::cell::Cell::new(None) });
-    let (mut stack, size) = SPARE.take().filter(|spare| spare.1 >= size).unwrap_or_else(|| {
-        let size = size.max(SMALLEST);
-        (DefaultStack::new(size).unwrap_or_else(|_| gc::out_of_memory()), size)
-    });
-    let parsed = corosensei::on_stack(&mut stack, parse);
-    if size <= LARGEST_KEPT {
-        SPARE.set(Some((stack, size)));
-    }
-    parsed
+    stack::run_for(text, || source::parse(text, options)).unwrap_or(Err(Error::NoMemory))
 }
 
 /// The code of an `eval` inside `outer` that does nothing but have the variable `name`.

@@ -38,9 +38,10 @@ pub fn of(text: &[u8]) -> Option<Vec<Part>> {
     })
 }
 
-fn examine<T>(text: &[u8], options: ruby_prism::Options, read: impl FnOnce(&ParseResult) -> T) -> T {
+/// A text that there is no room to parse gives nothing.
+fn examine<T: Default>(text: &[u8], options: ruby_prism::Options, read: impl FnOnce(&ParseResult) -> T) -> T {
     let options = options.version(Version::CRuby4_0).build();
-    crate::with_stack_for(text, || read(&ruby_prism::parse_with_options(text, &options)))
+    crate::stack::run_for(text, || read(&ruby_prism::parse_with_options(text, &options))).unwrap_or_default()
 }
 
 fn range(place: Location) -> Range<u32> {

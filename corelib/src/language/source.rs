@@ -11,7 +11,7 @@ use truby_parser::{Error, LineLoop, Options, Parsed, Role};
 use truby_runtime::call::Activation;
 use truby_runtime::code::Source;
 use truby_runtime::convert::Exact;
-use truby_runtime::error::{argument_error, raise_with};
+use truby_runtime::error::{argument_error, no_memory, raise_with};
 use truby_runtime::{
     Args, Class, Code, Cx, Encoding, Result, Scope, Str, Value, Visibility, builtin, primitive, sym, vm,
 };
@@ -81,6 +81,7 @@ pub fn parse(cx: Cx, text: &Text, role: Role) -> Result<Parsed> {
     let path = text.source.path.as_str();
     let parsed = text.parse(role).map_err(|error| match error {
         Error::Argument(message) => argument_error(message),
+        Error::NoMemory => no_memory(),
         Error::Syntax(message) => {
             let fields = [(sym!("%message"), Str::new(&message, text.encoding).into()), (sym!("%path"), path.into())];
             raise_with(builtin::SYNTAX_ERROR, "", &fields)
