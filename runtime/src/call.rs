@@ -172,6 +172,9 @@ impl Cx {
     }
 
     pub fn method_missing(self, receiver: Value, name: Symbol, args: Args, reason: Missing) -> Result {
+        if name.is_internal() {
+            return self.call_stray_helper(receiver, name, args);
+        }
         let Some(handler) = receiver.class_id().find_method(sym!("method_missing")) else {
             return Err(reason.raise(receiver, name, args.values));
         };
@@ -181,6 +184,17 @@ impl Cx {
         let result = self.call_method(handler, receiver, Args { values: &values, ..args });
         std::hint::black_box(args.values);
         result
+    }
+
+    /// Calls an internal method that the receiver lacks, whose name no program may learn. Either a method of a core
+    /// module was bound to an object without that module, or the core has taken a foreign object for one of its own.
+    #[cold]
+    fn call_stray_helper(self, receiver: Value, name: Symbol, args: Args) -> Result {
+        let modules = [builtin::ENUMERABLE, builtin::COMPARABLE, builtin::KERNEL];
+        match modules.into_iter().find_map(|module| module.get().own_method(name)) {
+            Some(helper) => self.call_method(helper, receiver, args),
+            None => Err(error::type_error(format!("wrong argument type {}", error::type_name(receiver)))),
+        }
     }
 
     pub fn call_method(self, method: Method, receiver: Value, args: Args) -> Result {

@@ -22,7 +22,8 @@ impl LastMatch {
 
     #[inline]
     pub fn set(self, found: Option<Gc<MatchData>>) {
-        if let Some(variables) = self.0 {
+        // ObjectSpace lets a program shorten the Array.
+        if let Some(variables) = self.0.filter(|variables| variables.len() > LAST_MATCH) {
             variables.modify(|variables| variables[LAST_MATCH] = found.into());
         }
     }

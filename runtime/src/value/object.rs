@@ -68,7 +68,7 @@ impl Fields {
 
     fn add(self, name: Symbol, value: Value) {
         let Some(next) = self.1.with(name) else {
-            let dictionary = Hash::empty();
+            let dictionary = Hash::allocate(builtin::INTERNAL, 0);
             self.all()
                 .into_iter()
                 .chain([(name, value)])

@@ -141,7 +141,7 @@ fn resolve_found(request: Request, context: Context, lookup: Lookup) -> Entry<Ta
     let (name, how) = request.name();
     let missing = |reason| Target::Special(Box::new(Special::missing(name, reason)));
     let target = match (lookup.method, how) {
-        (None, _) if name == sym!("method_missing") => Target::Named(name, how),
+        (None, _) if name == sym!("method_missing") || name.is_internal() => Target::Named(name, how),
         (None, How::Variable) => missing(Missing::Variable),
         (None, _) => missing(Missing::Method),
         (Some(method), How::Method) if method.visibility == Visibility::Private => missing(Missing::Private),
