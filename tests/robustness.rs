@@ -59,7 +59,11 @@ fn control(option: libc::c_int, value: libc::c_uint) -> io::Result<()> {
 #[allow(unsafe_code)]
 fn interprets_without_executable_memory() -> Result<()> {
     let mut command = truby();
-    command.args(["--jit=eager", "-e", "def double(n) = n * 2; p((1..100_000).sum { double(it) })"]);
+    command.args([
+        "--jit=eager",
+        "-e",
+        "def double(n) = n * 2; p((1..100_000).sum { double(it) if /a+/.match?('a') })",
+    ]);
     // SAFETY: the closure makes one system call, which is safe between `fork` and `exec`.
     unsafe { command.pre_exec(|| control(libc::PR_SET_MDWE, libc::PR_MDWE_REFUSE_EXEC_GAIN)) };
     process::run(&mut command, LIMITS)?.check_output(b"10000100000\n")

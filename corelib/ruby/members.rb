@@ -2,6 +2,8 @@
 # depend only on how many there are. Those are written out once for each count, and every such class adopts them.
 module Primitive::Members
   BY_COUNT = {}
+  # The most members that one chain of `&&` or `when`, or one list of keywords, is written for: the parser nests those.
+  LONGEST_CHAIN = 64
 
   def self.install(target, names, writable)
     Primitive.define_members(target, names, writable)
@@ -17,20 +19,35 @@ module Primitive::Members
 
   def self.positional_source(count)
     indices = (0...count).to_a
-    all_pairs = lambda do |test|
-      ["true", *indices.map { |i| "Primitive.#{test}(@m#{i}, theirs[#{i}], self, other)" }].join(" && ")
-    end
     <<~RUBY
       def __member_count = #{count}
       def __values = [#{indices.map { |i| "@m#{i}" }.join(", ")}]
-      def __at(index) = case index when -1 then nil #{indices.map { |i| "when #{i} then @m#{i}" }.join(" ")} end
-      def __put(index, value)
-        case index when -1 then nil #{indices.map { |i| "when #{i} then @m#{i} = value" }.join(" ")} end
-      end
+      def __at(index) = #{by_index(indices, "")}
+      def __put(index, value) = #{by_index(indices, " = value")}
       def __fill(values) = (#{indices.map { |i| "@m#{i} = values[#{i}]; " }.join}nil)
-      def __equal_members?(other, theirs) = #{all_pairs.call("members_equal?")}
-      def __eql_members?(other, theirs) = #{all_pairs.call("members_eql?")}
+      def __equal_members?(other, theirs) = #{all_pairs(indices, "members_equal?")}
+      def __eql_members?(other, theirs) = #{all_pairs(indices, "members_eql?")}
     RUBY
+  end
+
+  def self.halves(indices) = indices.each_slice((indices.size + 1) / 2).to_a
+
+  def self.by_index(indices, action)
+    if indices.size <= LONGEST_CHAIN
+      "case index when -1 then nil #{indices.map { |i| "when #{i} then @m#{i}#{action}" }.join(" ")} end"
+    else
+      low, high = halves(indices)
+      "if index < #{high[0]} then #{by_index(low, action)} else #{by_index(high, action)} end"
+    end
+  end
+
+  def self.all_pairs(indices, test)
+    if indices.size <= LONGEST_CHAIN
+      ["true", *indices.map { |i| "Primitive.#{test}(@m#{i}, theirs[#{i}], self, other)" }].join(" && ")
+    else
+      low, high = halves(indices)
+      "if #{all_pairs(low, test)} then #{all_pairs(high, test)} else false end"
+    end
   end
 
   # Lets calls that pass these members as keywords do without a Hash. The block gives the source of the methods. Only
@@ -40,7 +57,7 @@ module Primitive::Members
     return unless owner.__first_keyword_call?
 
     names = owner.__members
-    return if names.empty? || !names.all? { |name| Primitive.plain_local_name?(name) }
+    return if names.empty? || names.size > LONGEST_CHAIN || !names.all? { |name| Primitive.plain_local_name?(name) }
 
     Primitive.adopt_methods(owner, compile(yield(names)))
   end

@@ -79,7 +79,7 @@ def Primitive.to_exit_status(status)
   case status
   when true then 0
   when false then 1
-  else Primitive.to_long(status)
+  else Primitive.to_c_int(status)
   end
 end
 

@@ -251,8 +251,9 @@ def Primitive.to_interval(time)
   end
   raise ArgumentError, "time interval must not be negative" if time < 0
   raise RangeError, "#{time.nan? ? 'NaN' : 'Inf'} out of Time range" unless time.finite?
+  raise RangeError, "#{format("%f", time)} out of Time range" if Float === time && time >= 2**63
 
-  time
+  Integer === time ? Primitive.to_long(time) : time
 end
 
 # Runs the block, and gives the seconds that it took, rounded.

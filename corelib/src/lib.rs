@@ -27,7 +27,7 @@ mod name;
 mod numeric;
 mod object;
 mod object_space;
-mod output;
+pub mod output;
 mod pack;
 mod path;
 mod proc;

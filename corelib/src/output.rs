@@ -1,8 +1,8 @@
-//! Room in the buffer that a template is expanded into, for a size that the program named.
+//! Room in the buffer that output is gathered in, for a size that the program decides.
 
-use truby_runtime::Result;
 use truby_runtime::error::no_memory;
 use truby_runtime::value::string::MAX_LENGTH;
+use truby_runtime::{Encoding, Result, Str};
 
 /// A long run gets this much more, since the small writes after it would double the buffer and could not raise.
 const SLACK: usize = 1 << 20;
@@ -13,4 +13,11 @@ pub fn reserve(out: &mut Vec<u8>, count: usize) -> Result<()> {
     let fits = out.len().saturating_add(count) <= MAX_LENGTH
         && out.try_reserve(if count > SLACK { count + SLACK } else { count }).is_ok();
     if fits { Ok(()) } else { Err(no_memory()) }
+}
+
+/// Copies what was gathered to a String, unless the heap has no room.
+#[inline]
+pub fn finish(out: &[u8], encoding: Encoding) -> Result<Str> {
+    let string = Str::try_with_capacity(out.len(), encoding)?;
+    string.append(out).map(|()| string)
 }

@@ -98,7 +98,7 @@ module OpenSSL
       hmac = HMAC.new(password, hash)
       salt = Primitive.to_str(salt).b
       iterations = Primitive.to_long(iterations)
-      length = Primitive.to_long(length)
+      length = Primitive.to_c_int(length)
       raise ArgumentError, "negative string size (or size too big)" if length < 0
       raise KDFError, "PKCS5_PBKDF2_HMAC: invalid iteration count" if iterations < 1
 

@@ -1,6 +1,7 @@
 # An absurd size raises before it is tried, and a program that fills the heap gets NoMemoryError.
 require_relative "../support/limits"
 require "json"
+require "openssl"
 require "stringio"
 
 REFUSALS = [NoMemoryError, ArgumentError, RangeError, IndexError, Errno::ERANGE].freeze
@@ -39,6 +40,10 @@ REQUESTS = <<~'RUBY'.lines(chomp: true).freeze
   Time.at(0.1).round(size).then { raise RangeError if it == Time.at(0.1) }
   Random.bytes(size)
   Random.urandom(size)
+  OpenSSL::KDF.pbkdf2_hmac("", salt: "", iterations: 1, length: size, hash: "sha1")
+  exit(size)
+  sleep(size * size)
+  sleep(size * 1e9)
   IO::Buffer.string(size) { 0 }
   StringIO.new.tap { it.pos = size }.write("x")
   StringIO.new.truncate(size)
@@ -55,8 +60,22 @@ raises("a replacement that multiplies", NoMemoryError) { ("x" * 100_000).gsub("x
 raises("a join that multiplies", NoMemoryError) { (["x" * 100_000] * 100_000).join }
 raises("a format that multiplies", NoMemoryError) { format("%1$s" * 1000, "x" * 10_000_000) }
 raises("a pack that multiplies", NoMemoryError) { (["x" * 10_000_000] * 1000).pack("a*" * 1000) }
+raises("an unpack that multiplies", NoMemoryError) { ("x" * 400_000_000).unpack("b*") }
+raises("a dump that multiplies", NoMemoryError) { Marshal.dump(("x" * 10_000_000).then { |text| Array.new(1000) { text.dup } }) }
+raises("JSON that multiplies", NoMemoryError) { JSON.generate(["x" * 10_000_000] * 1000) }
+raises("indented JSON that multiplies", NoMemoryError) { JSON.pretty_generate([0] * 1000, indent: " " * 10_000_000) }
+raises("source with no room to be parsed", NoMemoryError) { binding.eval("#" * 10_000_000) }
 raises("a pack that goes on after a long run", NoMemoryError) { [1].pack("x1100000000C") }
 raises("a format that goes on after a long run", NoMemoryError) { format("%1100000000d.", 1) }
+
+{ Struct => :new, Data => :define }.each do |kind, maker|
+  gives("a #{kind} of 20,000 members", [true, false, 19_999]) do
+    values = [*0...20_000]
+    type = kind.send(maker, *values.map { :"a#{it}" })
+    record = type.new(*values)
+    [record.eql?(type.new(*values)), record == type.new(*values[..-2], 0), record.to_h[:a19999]]
+  end
+end
 
 gives("a full heap", [NoMemoryError, 1000]) do
   kept = []

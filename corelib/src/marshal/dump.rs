@@ -3,6 +3,7 @@
 use super::number::{float_text, write_long};
 use super::{VERSION, is_opaque, tag, visible_fields};
 use crate::encoding::Charset;
+use crate::output;
 use crate::regexp::Regexp;
 use dashu_int::ops::UnsignedAbs;
 use rustc_hash::FxHashMap;
@@ -43,9 +44,9 @@ impl Writer {
         write_long(&mut self.out, number as i64);
     }
 
-    fn bytes(&mut self, bytes: &[u8]) {
+    fn bytes(&mut self, bytes: &[u8]) -> Result<()> {
         self.long(bytes.len());
-        self.out.extend(bytes);
+        output::reserve(&mut self.out, bytes.len()).map(|()| self.out.extend(bytes))
     }
 
     fn register(&mut self, identity: Identity, value: Value) {
@@ -76,8 +77,7 @@ impl Writer {
         let encoding = if name.encoding() == Encoding::US_ASCII { Encoding::BINARY } else { name.encoding() };
         self.with_fields(encoding, None, |writer| {
             writer.out.push(kind);
-            writer.bytes(name.bytes());
-            Ok(())
+            writer.bytes(name.bytes())
         })
     }
 
@@ -111,7 +111,7 @@ impl Writer {
                 if !self.link(&Identity::EncodingName(encoding)) {
                     self.register(Identity::EncodingName(encoding), Value::NIL);
                     self.out.push(tag::STRING);
-                    self.bytes(encoding.name().as_bytes());
+                    self.bytes(encoding.name().as_bytes())?;
                 }
             }
         }
@@ -222,8 +222,7 @@ impl Writer {
         if let Some(float) = value.as_float() {
             self.register(identity, value);
             self.out.push(tag::FLOAT);
-            self.bytes(float_text(float).as_bytes());
-            return Ok(());
+            return self.bytes(float_text(float).as_bytes());
         }
         let has_marshal_dump = cx.responds_to(value, sym!("marshal_dump"), true)?;
         if !has_marshal_dump && cx.responds_to(value, sym!("_dump"), true)? {
@@ -239,8 +238,7 @@ impl Writer {
             _ if let Some(string) = value.cast::<Str>() => {
                 self.builtin(value, builtin::STRING.get(), string.encoding(), |writer| {
                     writer.out.push(tag::STRING);
-                    writer.bytes(string.bytes());
-                    Ok(())
+                    writer.bytes(string.bytes())
                 })
             }
             _ if let Some(array) = value.cast() => {
@@ -253,7 +251,7 @@ impl Writer {
                 let (source, encoding, options) = regexp.parts()?;
                 self.builtin(value, builtin::REGEXP.get(), encoding, |writer| {
                     writer.out.push(tag::REGEXP);
-                    writer.bytes(source);
+                    writer.bytes(source)?;
                     writer.out.push(options as u8);
                     Ok(())
                 })
@@ -272,8 +270,7 @@ impl Writer {
         let bytes: Str = data.cast().ok_or_else(|| type_error("_dump() must return string"))?;
         self.with_fields(bytes.encoding(), Some(pairs(visible_fields(data))), |writer| {
             writer.class_name(tag::USER_BYTES, value.class())?;
-            writer.bytes(bytes.bytes());
-            Ok(())
+            writer.bytes(bytes.bytes())
         })
     }
 
@@ -352,7 +349,5 @@ fn dump(cx: Cx, value: Value, depth: i64) -> Result<Str> {
     let mut writer =
         Writer { cx, out: VERSION.into(), symbols, entries, written: Array::empty(), paths, depth: depth.max(-1) };
     writer.value(value)?;
-    let bytes = Str::try_with_capacity(writer.out.len(), Encoding::BINARY)?;
-    bytes.append(&writer.out)?;
-    Ok(bytes)
+    output::finish(&writer.out, Encoding::BINARY)
 }

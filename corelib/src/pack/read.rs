@@ -2,6 +2,7 @@
 
 use super::template::{self, Action, Count, Width};
 use super::transfer;
+use crate::output;
 use truby_runtime::error::argument_error;
 use truby_runtime::{Array, BigInt, Block, Cx, Encoding, Keywords, Result, Str, Value, primitive, sym};
 
@@ -94,7 +95,7 @@ impl<'a> Reader<'a> {
             }
             Action::Float(width) => self.numbers(width, count, |bits| f64::from_bits(bits).into())?,
             Action::Text { padding, is_terminated } => self.text(padding, is_terminated, count),
-            Action::Digits { bits, high_first } => self.digits(bits, high_first, count),
+            Action::Digits { bits, high_first } => self.digits(bits, high_first, count)?,
             Action::Utf8 => self.repeat(count, |reader| reader.utf8().map(Some))?,
             Action::Ber => self.repeat(count, |reader| Ok(reader.ber()))?,
             Action::Pointer { is_terminated: true } => self.repeat(count, |reader| reader.pointee(None))?,
@@ -133,18 +134,20 @@ impl<'a> Reader<'a> {
         self.push_bytes(&field[..length]);
     }
 
-    fn digits(&mut self, bits: usize, high_first: bool, count: Count) {
+    fn digits(&mut self, bits: usize, high_first: bool, count: Count) -> Result<()> {
         let per_byte = 8 / bits;
         let length = count.or(usize::MAX).min(self.rest.len() * per_byte);
         let bytes = self.take(length.div_ceil(per_byte));
-        let mut digits = vec![0; bytes.len() * per_byte];
+        let mut digits = Vec::new();
+        output::reserve(&mut digits, bytes.len() * per_byte)?;
+        digits.resize(bytes.len() * per_byte, 0);
         for place in 0..per_byte {
             let shift = bits * if high_first { per_byte - 1 - place } else { place };
             for (group, byte) in digits.chunks_exact_mut(per_byte).zip(bytes) {
                 group[place] = b"0123456789abcdef"[usize::from(byte >> shift) & ((1 << bits) - 1) & 15];
             }
         }
-        self.items.push(Str::new(&digits[..length], Encoding::US_ASCII));
+        output::finish(&digits[..length], Encoding::US_ASCII).map(|digits| self.items.push(digits))
     }
 
     fn utf8(&mut self) -> Result {

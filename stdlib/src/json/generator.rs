@@ -3,12 +3,15 @@
 use super::plain_length;
 use std::io::Write;
 use truby_corelib::encoding::{CodeRange, Text};
-use truby_runtime::error::no_memory;
+use truby_corelib::output;
 use truby_runtime::{Array, Cx, Encoding, Hash, Result, Str, Symbol, Value, builtin, primitive, sym};
 
 /// Bits of the flags, as `lib/json/state.rb` sets them.
 const ASCII_ONLY: i64 = 1;
 const SCRIPT_SAFE: i64 = 2;
+
+/// Room for the number, word or punctuation that may follow a check.
+const SPARE: usize = 128;
 
 struct Generator {
     cx: Cx,
@@ -29,6 +32,15 @@ impl Generator {
         self.cx.convert(self.cx.call(self.state, name, &[value, self.depth.into()])?)
     }
 
+    #[inline(always)]
+    fn make_room(&mut self, count: usize) -> Result<()> {
+        if self.out.capacity() - self.out.len() >= count + SPARE {
+            return Ok(());
+        }
+        std::hint::cold_path();
+        output::reserve(&mut self.out, count + SPARE)
+    }
+
     fn escape(&mut self, char: char) {
         match char {
             '"' | '\\' | '/' => self.out.extend([b'\\', char as u8]),
@@ -46,12 +58,14 @@ impl Generator {
             string = self.ask(sym!("%utf8"), string.into())?;
         }
         let is_special = |byte: u8| byte < b' ' || byte == b'"' || byte == b'\\';
+        self.make_room(string.len())?;
         self.out.push(b'"');
         if self.flags == 0 {
             let mut rest = string.bytes();
             while let length = plain_length(rest)
                 && length < rest.len()
             {
+                self.make_room(rest.len())?;
                 self.out.extend_from_slice(&rest[..length]);
                 self.escape(rest[length].into());
                 rest = &rest[length + 1..];
@@ -59,6 +73,7 @@ impl Generator {
             self.out.extend_from_slice(rest);
         } else {
             for char in string.to_text().chars() {
+                self.make_room(0)?;
                 if self.flags & SCRIPT_SAFE != 0 && matches!(char, '/' | '\u{2028}' | '\u{2029}')
                     || if char.is_ascii() { is_special(char as u8) } else { self.flags & ASCII_ONLY != 0 }
                 {
@@ -89,48 +104,49 @@ impl Generator {
         if self.max_nesting != 0 && self.depth > self.max_nesting {
             self.cx.call(self.state, sym!("%too_deep"), &[])?;
         }
-        // A program can start at any depth.
-        self.out.try_reserve(self.depth.saturating_mul(self.indent.len())).map_err(|_| no_memory())?;
         self.out.push(bracket);
         self.cx.poll()
     }
 
     /// Starts the line of a member, or of a closing bracket.
-    #[inline]
-    fn line(&mut self, in_object: bool, is_member: bool) {
+    #[inline(always)]
+    fn line(&mut self, in_object: bool, is_member: bool) -> Result<()> {
         let newline = if in_object { &self.object_newline } else { &self.array_newline };
-        if !newline.is_empty() {
+        let indents = !self.indent.is_empty() && (is_member || !newline.is_empty());
+        if indents || !newline.is_empty() {
+            // A program can start at any depth.
+            output::reserve(&mut self.out, self.depth.saturating_mul(self.indent.len()).saturating_add(newline.len()))?;
             self.out.extend_from_slice(newline);
+            (0..if indents { self.depth } else { 0 }).for_each(|_| self.out.extend_from_slice(&self.indent));
         }
-        if !self.indent.is_empty() && (is_member || !newline.is_empty()) {
-            (0..self.depth).for_each(|_| self.out.extend_from_slice(&self.indent));
-        }
+        Ok(())
     }
 
     /// Every member has left a comma.
-    fn close(&mut self, bracket: u8) {
+    fn close(&mut self, bracket: u8) -> Result<()> {
         self.depth -= 1;
         if self.out.pop_if(|last| *last == b',').is_some() {
-            self.line(bracket == b'}', false);
+            self.line(bracket == b'}', false)?;
         }
         self.out.push(bracket);
+        Ok(())
     }
 
     fn array(&mut self, array: Array) -> Result<()> {
         self.open(b'[')?;
         for element in array.iter() {
-            self.line(false, true);
+            self.make_room(0)?;
+            self.line(false, true)?;
             self.value(element, false)?;
             self.out.push(b',');
         }
-        self.close(b']');
-        Ok(())
+        self.close(b']')
     }
 
     fn object(&mut self, hash: Hash) -> Result<()> {
         self.open(b'{')?;
         for (key, value) in hash.iter() {
-            self.line(true, true);
+            self.line(true, true)?;
             let name = match (key.cast::<Str>(), key.cast::<Symbol>()) {
                 (Some(name), _) if key.class_id() == builtin::STRING => name,
                 (_, Some(name)) => Str::new(name.bytes(), name.encoding()),
@@ -139,13 +155,12 @@ impl Generator {
             self.string(name)?;
             match self.colon[..] {
                 [only] => self.out.push(only),
-                _ => self.out.extend_from_slice(&self.colon),
+                _ => self.make_room(self.colon.len()).map(|()| self.out.extend_from_slice(&self.colon))?,
             }
             self.value(value, false)?;
             self.out.push(b',');
         }
-        self.close(b'}');
-        Ok(())
+        self.close(b'}')
     }
 
     /// `is_plain` writes an instance of a subclass as its core class would.
@@ -166,6 +181,7 @@ impl Generator {
             self.out.extend_from_slice(word.as_bytes());
         } else {
             let text = self.ask(sym!("%other"), value)?;
+            self.make_room(text.len())?;
             self.out.extend_from_slice(text.bytes());
         }
         Ok(())
@@ -183,5 +199,5 @@ fn generate(cx: Cx, state: Value, value: Value, is_plain: bool, layout: Array, n
     let mut generator =
         Generator { cx, state, out, flags, depth, max_nesting, indent, colon, object_newline, array_newline };
     generator.value(value, is_plain)?;
-    Ok(Str::new(&generator.out, Encoding::UTF_8))
+    output::finish(&generator.out, Encoding::UTF_8)
 }
