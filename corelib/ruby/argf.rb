@@ -134,16 +134,14 @@ class Primitive::ArgumentFiles
     line
   end
 
-  def __end_of_file = raise(EOFError, "end of file reached")
-
   def gets(*arguments, **options) = Primitive.set_last_line(__line(arguments, options))
-  def readline(*arguments, **options) = Primitive.set_last_line(__line(arguments, options)) || __end_of_file
+  def readline(*arguments, **options) = Primitive.set_last_line(__line(arguments, options)) || Primitive.end_of_file
   def readlines(*, **) = [].tap { |lines| each_line(*, **) { |line| lines << line } }
   alias to_a readlines
   def getc = __first(&:getc)
   def getbyte = __first(&:getbyte)
-  def readchar = getc || __end_of_file
-  def readbyte = getbyte || __end_of_file
+  def readchar = getc || Primitive.end_of_file
+  def readbyte = getbyte || Primitive.end_of_file
 
   def each_line(*arguments, **options)
     return to_enum(:each_line, *arguments, **options) unless block_given?
@@ -186,7 +184,7 @@ class Primitive::ArgumentFiles
   # The end of a file that is not the last reads as an empty String.
   def __partial(buffer, raises)
     Primitive.to_str(buffer).clear if buffer
-    __end_of_file unless __advance
+    Primitive.end_of_file unless __advance
     begin
       part = yield @file
     rescue EOFError
@@ -195,7 +193,7 @@ class Primitive::ArgumentFiles
     return part if part
 
     __finish
-    @argv.empty? ? (__end_of_file if raises) : buffer || +""
+    @argv.empty? ? (Primitive.end_of_file if raises) : buffer || +""
   end
 
   def to_write_io = @output || raise(IOError, "not opened for writing")

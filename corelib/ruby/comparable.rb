@@ -18,7 +18,8 @@ module Comparable
       return self < min ? min : (self > max ? max : self)
     end
     return __clamp(min, max) unless absent
-    raise TypeError, "wrong argument type #{Primitive.type_name(min)} (expected Range)" unless Range === min
+
+    Primitive.check_type(min, Range)
     raise ArgumentError, "cannot clamp with an exclusive range" if min.exclude_end? && !Primitive.same?(min.end, nil)
 
     __clamp(min.begin, min.end)

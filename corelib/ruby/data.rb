@@ -28,8 +28,7 @@ class Data
       if keywords.empty?
         record.__initialize_in_order(values, &)
       else
-        raise ArgumentError, "wrong number of arguments (given #{values.size + 1}, expected 0)" unless values.empty?
-
+        Primitive.wrong_count(values.size + 1, 0) unless values.empty?
         record.__send__(:initialize, **keywords, &)
       end
       record
@@ -77,23 +76,14 @@ class Data
     elsif values.size == 1 && Hash === values[0] && keywords.empty?
       __fill_from_hash(values[0])
     else
-      Kernel.raise ArgumentError, "wrong number of arguments (given #{values.size}, expected 0)"
+      Primitive.wrong_count(values.size, 0)
     end
   end
 
-  def initialize_copy(other)
-    return self if Primitive.same?(self, other)
-
-    Primitive.check_frozen(self)
-    Kernel.raise TypeError, "initialize_copy should take same class object" unless __same_class?(other)
-
-    __fill(other.__values)
-    __freeze
-  end
+  def initialize_copy(other) = Primitive::Members.copy(self, other).__freeze
 
   def with(*values, **changes)
-    Kernel.raise ArgumentError, "wrong number of arguments (given #{values.size}, expected 0)" unless values.empty?
-
+    Primitive.wrong_count(values.size, 0) unless values.empty?
     changes.empty? ? self : __with_by_keywords(**changes)
   end
 
@@ -120,7 +110,7 @@ class Data
     count = __member_count
     if values.size > count
       expected = count == 0 ? 0 : "0..#{count}"
-      Kernel.raise ArgumentError, "wrong number of arguments (given #{values.size}, expected #{expected})"
+      Primitive.wrong_count(values.size, expected)
     end
 
     __send__(:initialize, **__class.__members.first(values.size).zip(values).to_h, &)

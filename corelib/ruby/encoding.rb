@@ -8,7 +8,7 @@ class Encoding
   class << self
     undef_method :new
 
-    def allocate = raise(TypeError, "allocator undefined for #{self}")
+    def allocate = Primitive.no_allocator(self)
 
     def find(name)
       return name if Encoding === name

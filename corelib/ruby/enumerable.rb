@@ -21,10 +21,7 @@ module Enumerable
     result = {}
     each(*arguments) do |*values|
       element = block_given? ? yield(*values) : values.__as_element
-      pair = Array === element ? element : Primitive.try_convert(element, Array, :to_ary)
-      raise TypeError, "wrong element type #{Primitive.class_of(element)} (expected array)" unless pair
-      raise ArgumentError, "element has wrong array length (expected 2, was #{pair.size})" unless pair.size == 2
-
+      pair = Primitive.to_pair(element)
       result[pair[0]] = pair[1]
     end
     result
@@ -182,11 +179,7 @@ def Primitive.zip_lists(arguments)
   lists = arguments.map { |argument| Primitive.try_convert(argument, Array, :to_ary) || break }
   return lists if lists
 
-  arguments.each do |argument|
-    next if Primitive.responds?(argument, :each)
-
-    raise TypeError, "wrong argument type #{Primitive.class_of(argument)} (must respond to :each)"
-  end
+  arguments.each { |argument| Primitive.check_each(argument) }
   nil
 end
 

@@ -27,8 +27,7 @@ class Enumerator
     return self if Primitive.same?(self, other)
 
     Primitive.check_frozen(self)
-    raise TypeError, "initialize_copy should take same class object" unless other.instance_of?(self.class)
-
+    Primitive.check_same_class(self, other)
     other.__copy_to(self)
   end
 

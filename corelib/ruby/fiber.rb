@@ -45,8 +45,7 @@ class Fiber
   end
 
   def initialize(blocking: false, storage: true, &block)
-    Kernel.raise ArgumentError, "tried to create Proc object without a block" unless block
-
+    Primitive.required_block(block)
     storage = Primitive.same?(storage, true) ? Fiber.current.__storage&.dup : __checked_storage(storage)
     __set_up(block, blocking, storage)
   end
@@ -82,9 +81,8 @@ class Fiber
 
     Kernel.raise TypeError, "storage must be a hash" unless Hash === storage
     Kernel.raise FrozenError, "storage must not be frozen" if storage.frozen?
-    storage.each_key do |key|
-      Kernel.raise TypeError, "wrong argument type #{Primitive.type_name(key)} (expected Symbol)" unless Symbol === key
-    end
+
+    storage.each_key { |key| Primitive.check_type(key, Symbol) }
     storage.dup
   end
 

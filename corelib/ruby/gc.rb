@@ -34,7 +34,7 @@ module GC
 
     # The collector has nothing to set.
     def config(settings = nil)
-      raise ArgumentError, "wrong number of arguments (given 1, expected 0)" unless settings.nil? || Hash === settings
+      Primitive.wrong_count(1, 0) unless settings.nil? || Hash === settings
       raise ArgumentError, 'Attempting to set read-only key "Implementation"' if settings&.key?(:implementation)
 
       { implementation: "truby" }

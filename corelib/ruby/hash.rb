@@ -28,18 +28,11 @@ class Hash
   end
 
   def self.try_convert(object) = Primitive.try_convert(object, Hash, :to_hash)
-  def self.ruby2_keywords_hash?(hash) = Primitive.ruby2_keywords_hash?(Hash.__checked(hash))
-  def self.ruby2_keywords_hash(hash) = Primitive.ruby2_keywords_hash(Hash.__checked(hash))
-
-  def self.__checked(hash)
-    raise TypeError, "wrong argument type #{Primitive.type_name(hash)} (expected Hash)" unless Hash === hash
-
-    hash
-  end
+  def self.ruby2_keywords_hash?(hash) = Primitive.ruby2_keywords_hash?(Primitive.check_type(hash, Hash))
+  def self.ruby2_keywords_hash(hash) = Primitive.ruby2_keywords_hash(Primitive.check_type(hash, Hash))
 
   def initialize(default = (no_default = true; nil), capacity: 0, &block)
-    raise ArgumentError, "wrong number of arguments (given 1, expected 0)" if block && !no_default
-
+    Primitive.wrong_count(1, 0) if block && !no_default
     block ? __set_default_proc(block) : __set_default(default, false)
     Primitive.same?(capacity, 0) ? self : __reserve(capacity)
   end

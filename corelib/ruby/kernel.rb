@@ -33,9 +33,7 @@ module Kernel
 
   module_function
 
-  def proc(&block)
-    block or raise ArgumentError, "tried to create Proc object without a block"
-  end
+  def proc(&block) = Primitive.required_block(block)
 
   def Array(object)
     Primitive.try_convert(object, Array, :to_ary) || Primitive.try_convert(object, Array, :to_a) || [object]

@@ -65,6 +65,15 @@ module Primitive::Members
   # Keyword parameters for `names`, each with a local that is true if it was not passed.
   def self.optional_keywords(names) = names.each_with_index.map { |name, i| "#{name}: (__no#{i} = true)" }.join(", ")
 
+  def self.copy(record, original)
+    return record if Primitive.same?(record, original)
+
+    Primitive.check_frozen(record)
+    Primitive.check_same_class(record, original)
+    record.__fill(original.__values)
+    record
+  end
+
   def self.describe(record, kind, names)
     type = Primitive.class_of(record)
     name = Primitive.permanent_name(type)
@@ -87,8 +96,8 @@ module Primitive::Members
 
   def self.deconstruct_keys(record, keys)
     return to_h(record) if keys.nil?
-    raise TypeError, "wrong argument type #{Primitive.class_of(keys)} (expected Array or nil)" unless Array === keys
 
+    Primitive.check_type(keys, Array, "Array or nil")
     result = {}
     return result if keys.size > record.__member_count
 

@@ -30,7 +30,7 @@ module ObjectSpace
   end
 
   def define_finalizer(object, finalizer = (absent = true), &block)
-    finalizer = block || raise(ArgumentError, "tried to create Proc object without a block") if absent
+    finalizer = Primitive.required_block(block) if absent
     Primitive.check_finalizer(object, finalizer)
     job = Primitive.finalizer_job(object)
     [0, job.drop(1).find { |known| known == finalizer } || job.push(finalizer).last]

@@ -54,7 +54,7 @@ class Proc
     return if count >= least && (!most || count <= most)
 
     expected = most == least ? least : "#{least}#{most ? "..#{most}" : "+"}"
-    raise ArgumentError, "wrong number of arguments (given #{count}, expected #{expected})"
+    Primitive.wrong_count(count, expected)
   end
 
   def __curried(earlier, count)

@@ -56,8 +56,7 @@ module Process
   end
 
   def kill(signal, *pids)
-    Kernel.raise ArgumentError, "wrong number of arguments (given 1, expected 2+)" if pids.empty?
-
+    Primitive.wrong_count(1, "2+") if pids.empty?
     number = Primitive.to_signal(signal)
     pids.each do |pid|
       pid = Primitive.to_c_int(pid)

@@ -155,7 +155,7 @@ class Random < Class.new
   def marshal_dump = __state
 
   def marshal_load(dump)
-    raise TypeError, "wrong argument type #{Primitive.type_name(dump)} (expected Array)" unless Array === dump
+    Primitive.check_type(dump, Array)
     raise ArgumentError, "wrong dump data" unless dump.size.between?(1, 3)
 
     __restore(*dump)

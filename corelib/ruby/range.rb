@@ -12,8 +12,7 @@ class Range
     return self if Primitive.same?(self, other)
 
     Primitive.check_frozen(self)
-    raise TypeError, "initialize_copy should take same class object" unless other.instance_of?(self.class)
-
+    Primitive.check_same_class(self, other)
     @begin = other.__begin
     @end = other.__end
     @exclude_end = other.__exclude_end?

@@ -7,8 +7,7 @@ module Signal
 
   def trap(signal, command = (absent = true), &block)
     number = Primitive::Traps.number_of(signal)
-    Kernel.raise ArgumentError, "tried to create Proc object without a block" if absent && !block
-
+    Primitive.required_block(block) if absent
     Primitive::Traps.set(number, absent ? block : command)
   end
 end

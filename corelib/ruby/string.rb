@@ -11,12 +11,7 @@ class String
 
   def crypt(salt) = __crypt(salt) || raise(Errno::EINVAL, "crypt")
 
-  def __compare_inversely(other)
-    Primitive.recursive(:compare_inversely, self, other) do |is_recursive|
-      result = other <=> self if !is_recursive && Primitive.responds?(other, :<=>)
-      -Primitive.order(result, self, other) unless result.nil?
-    end
-  end
+  def __compare_inversely(other) = Primitive.compare_inversely(self, other)
 
   def scrub(replacement = nil)
     return __copy if valid_encoding?

@@ -54,15 +54,7 @@ class Struct
     end
   end
 
-  def initialize_copy(other)
-    return self if Primitive.same?(self, other)
-
-    Primitive.check_frozen(self)
-    Kernel.raise TypeError, "initialize_copy should take same class object" unless __same_class?(other)
-
-    __fill(other.__values)
-    self
-  end
+  def initialize_copy(other) = Primitive::Members.copy(self, other)
 
   def members = __class.__members.dup
   def size = __member_count
@@ -133,7 +125,7 @@ class Struct
     return __fill(values) if values.empty?
     return __fill_from_hash(values[0]) if values.size == 1 && Hash === values[0]
 
-    Kernel.raise ArgumentError, "wrong number of arguments (given #{values.size}, expected 0)"
+    Primitive.wrong_count(values.size, 0)
   end
 
   def __initialize_by_keywords(**keywords)

@@ -3,7 +3,7 @@ class Symbol
   class << self
     undef_method :new
 
-    def allocate = raise(TypeError, "allocator undefined for #{self}")
+    def allocate = Primitive.no_allocator(self)
   end
 
   def to_sym = self

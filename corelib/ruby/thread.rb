@@ -1,26 +1,4 @@
 # Thread: its life from start to end. `@task` is the scheduler's record, which is in Rust.
-class ThreadGroup
-  def list = Thread.list.select { |thread| Primitive.same?(thread.group, self) }
-  def enclosed? = @enclosed ? true : false
-
-  def enclose
-    @enclosed = true
-    self
-  end
-
-  def add(thread)
-    raise ThreadError, "can't move to the frozen thread group" if frozen?
-    raise ThreadError, "can't move to the enclosed thread group" if @enclosed
-    raise ThreadError, "can't move from the frozen thread group" if thread.group&.frozen?
-    raise ThreadError, "can't move from the enclosed thread group" if thread.group&.enclosed?
-
-    thread.__group = self
-    self
-  end
-
-  Default = new
-end
-
 class Thread
   class << self
     def new(...)
@@ -32,13 +10,12 @@ class Thread
     end
 
     def start(*arguments, **keywords, &block)
-      raise ArgumentError, "tried to create Proc object without a block" unless block
-
+      Primitive.required_block(block)
       __new_instance.__start(*arguments, **keywords, &block)
     end
     alias fork start
 
-    def allocate = raise(TypeError, "allocator undefined for #{self}")
+    def allocate = Primitive.no_allocator(self)
     def exit = current.__kill
     def kill(thread) = thread.__kill
 
@@ -228,51 +205,5 @@ def Primitive.finish_threads
   until (others = Thread.list - [Thread.current]).empty?
     others.each { |thread| Primitive.failure_of { thread.__kill } }
     others.each { |thread| Primitive.failure_of { thread.__join(1) } }
-  end
-end
-
-# How long `Thread#join` or a queue may wait.
-def Primitive.to_timeout(time)
-  raise TypeError, "no implicit conversion to float from string" if String === time
-  raise TypeError, "no implicit conversion to float from #{time}" if TrueClass === time || FalseClass === time
-
-  Primitive.to_float(time)
-end
-
-# A length of time in seconds, as an Integer or a Float.
-def Primitive.to_interval(time)
-  unless Integer === time || Float === time
-    unless Primitive.responds?(time, :divmod)
-      raise TypeError, "can't convert #{Primitive.class_of(time)} into time interval"
-    end
-
-    whole, fraction = time.divmod(1)
-    time = whole + (Primitive.to_long(fraction * 1_000_000_000) / 1e9)
-  end
-  raise ArgumentError, "time interval must not be negative" if time < 0
-  raise RangeError, "#{time.nan? ? 'NaN' : 'Inf'} out of Time range" unless time.finite?
-  raise RangeError, "#{format("%f", time)} out of Time range" if Float === time && time >= 2**63
-
-  Integer === time ? Primitive.to_long(time) : time
-end
-
-# Runs the block, and gives the seconds that it took, rounded.
-def Primitive.whole_seconds_of
-  started = Process.clock_gettime(Process::CLOCK_MONOTONIC)
-  yield
-  (Process.clock_gettime(Process::CLOCK_MONOTONIC) - started).round
-end
-
-module Kernel
-  module_function
-
-  def sleep(duration = (absent = true))
-    Primitive.whole_seconds_of do
-      if (scheduler = Fiber.current_scheduler)
-        absent ? scheduler.kernel_sleep : scheduler.kernel_sleep(duration)
-      else
-        Primitive.sleep_thread(false, absent || duration.nil? ? nil : Primitive.to_interval(duration))
-      end
-    end
   end
 end

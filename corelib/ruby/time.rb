@@ -74,14 +74,7 @@ class Time
   end
 
   def <=>(other)
-    Time === other ? (@nanos || __nanos) <=> other.__nanos : __compare_inversely(other)
-  end
-
-  def __compare_inversely(other)
-    Primitive.recursive(:compare_time, self, other) do |is_recursive|
-      result = other <=> self if !is_recursive && Primitive.responds?(other, :<=>)
-      result && -Primitive.order(result, self, other)
-    end
+    Time === other ? (@nanos || __nanos) <=> other.__nanos : Primitive.compare_inversely(self, other)
   end
 
   def eql?(other) = Time === other && __nanos == other.__nanos
@@ -142,7 +135,7 @@ end
 # Those of a Time's or a Date's fields that a hash pattern asks for.
 def Primitive.pattern_fields(fields, keys)
   return fields if nil.equal?(keys)
-  raise TypeError, "wrong argument type #{Primitive.type_name(keys)} (expected Array or nil)" unless Array === keys
 
+  Primitive.check_type(keys, Array, "Array or nil")
   fields.slice(*keys.take_while { |key| Symbol === key })
 end

@@ -24,26 +24,23 @@ class TracePoint
     end
   end
 
-  def enable(target: nil, target_line: nil, target_thread: block_given? && !target ? Thread.current : nil)
+  def enable(target: nil, target_line: nil, target_thread: block_given? && !target ? Thread.current : nil, &)
     raise ArgumentError, "can't nest-enable a targeting TracePoint" if @enabled && (target || @target)
 
     __aim(target, target_line)
     @thread = target_thread
-    return __switch(true) unless block_given?
-
-    was_enabled = __switch(true)
-    begin
-      yield
-    ensure
-      __switch(was_enabled)
-    end
+    block_given? ? __switch_while(true, &) : __switch(true)
   end
 
-  def disable
+  def disable(&)
     return __switch(false) unless block_given?
     raise ArgumentError, "can't disable a targeting TracePoint in a block" if @target
 
-    was_enabled = __switch(false)
+    __switch_while(false, &)
+  end
+
+  def __switch_while(on)
+    was_enabled = __switch(on)
     begin
       yield
     ensure
@@ -140,90 +137,4 @@ class TracePoint
   def __value(*events)
     events.include?(event) ? __event.value : raise("not supported by this event")
   end
-end
-
-# One thing that happened, as the interpreter reports it.
-class Primitive::TraceEvent
-  def initialize(details)
-    @name, @receiver, @method_id, @callee_id, @owner, @path, @line, @value, @env = details
-  end
-
-  def name = @name
-  def receiver = @receiver
-  def method_id = @method_id
-  def callee_id = @callee_id
-  def owner = @owner
-  def path = @path
-  def line = @line
-  def value = @value
-  def env = @env
-  def core_call? = @name == :c_call || @name == :c_return
-  def binding = Primitive.binding_at(@env, @line)
-end
-
-class << Primitive
-  def trace_event_in_progress = Thread.current.__trace_event
-
-  def trace_event_in_progress=(event)
-    Thread.current.__trace_event = event
-  end
-
-  def trace_event(*details)
-    return if trace_event_in_progress
-
-    handled = Primitive.swap_current_exception(nil)
-    begin
-      event = self.trace_event_in_progress = Primitive::TraceEvent.new(details)
-      Primitive::TRACE_POINTS.dup.each { |point| point.__notify(event) }
-      Primitive.swap_current_exception(handled)
-    ensure
-      self.trace_event_in_progress = nil
-    end
-  end
-
-  # Replaces `old` with a TracePoint that calls `handler` as `set_trace_func` does.
-  def trace_function(old, handler, thread)
-    raise TypeError, "trace_func needs to be Proc" unless handler.nil? || Proc === handler
-
-    old&.disable
-    return unless handler
-
-    point = TracePoint.new(:line, :call, :return, :c_call, :c_return, :class, :end, :raise) do |trace|
-      owner = trace.defined_class || false
-      handler.call(trace.event.name.tr("_", "-"), trace.path, trace.lineno, trace.method_id, trace.binding, owner)
-    end
-    point.enable(target_thread: thread)
-    point
-  end
-
-  def replace_trace_function(handler)
-    @trace_function = trace_function(@trace_function, handler, nil)
-  end
-end
-
-class Thread
-  def set_trace_func(handler)
-    @trace_functions&.each(&:disable)
-    @trace_functions = []
-    handler && add_trace_func(handler)
-  end
-
-  def add_trace_func(handler)
-    (@trace_functions ||= []) << Primitive.trace_function(nil, handler, self)
-    handler
-  end
-
-  def __trace_event = @trace_event
-
-  def __trace_event=(event)
-    @trace_event = event
-  end
-end
-
-module Kernel
-  def set_trace_func(handler)
-    Primitive.replace_trace_function(handler)
-    handler
-  end
-  module_function :set_trace_func
 end

@@ -2,9 +2,7 @@ module Warning
   @categories = { deprecated: false, experimental: true, performance: false, strict_unused_block: false }
 
   def warn(message, category: nil)
-    unless String === message
-      raise TypeError, "wrong argument type #{Primitive.type_name(message)} (expected String)"
-    end
+    Primitive.check_type(message, String)
     unless message.encoding.ascii_compatible?
       raise Encoding::CompatibilityError, "ASCII incompatible encoding: #{message.encoding}"
     end
@@ -17,9 +15,7 @@ module Warning
 
   class << self
     def __enabled?(category)
-      unless Symbol === category
-        raise TypeError, "wrong argument type #{Primitive.type_name(category)} (expected Symbol)"
-      end
+      Primitive.check_type(category, Symbol)
       raise ArgumentError, "unknown category: #{category}" unless @categories.key?(category)
 
       @categories[category]

@@ -210,7 +210,7 @@ fn mix_in(cx: Cx, target: Value, modules: &[Value], verb: &str, action: Symbol, 
     Ok(target)
 }
 
-#[primitive("Module#include", "Module#__include")]
+#[primitive("Module#include")]
 fn include(cx: Cx, this: Value, modules: &[Value]) -> Result {
     mix_in(cx, this, modules, "include", sym!("append_features"), sym!("included"))
 }

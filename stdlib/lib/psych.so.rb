@@ -84,8 +84,7 @@ module Psych
     def end_stream = __emit(:end_stream)
 
     def start_document(version, tags, implicit)
-      raise TypeError, "wrong argument type #{Primitive.type_name(version)} (expected Array)" unless Array === version
-
+      Primitive.check_type(version, Array)
       directives = version.empty? ? +"" : "%YAML #{Primitive.to_long(version[0])}.#{Primitive.to_long(version[1])}\n"
       Primitive.to_ary(tags || []).each do |pair|
         raise "tag tuple must be of length 2" if Primitive.to_ary(pair).size < 2
@@ -139,8 +138,7 @@ module Psych
     end
 
     def __utf8(text)
-      raise TypeError, "wrong argument type #{Primitive.type_name(text)} (expected String)" unless String === text
-
+      Primitive.check_type(text, String)
       text = text.encoding == Encoding::BINARY ? text.dup.force_encoding(Encoding::UTF_8) : text.encode(Encoding::UTF_8)
       text.valid_encoding? ? text : raise(ArgumentError, "invalid byte sequence in UTF-8")
     end

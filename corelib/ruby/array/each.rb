@@ -107,10 +107,8 @@ class Array
   def __first_of(source, count)
     array = Primitive.try_convert(source, Array, :to_ary)
     return array if array
-    unless Primitive.responds?(source, :each)
-      raise TypeError, "wrong argument type #{Primitive.class_of(source)} (must respond to :each)"
-    end
 
+    Primitive.check_each(source)
     taken = []
     source.each { |*values| break if (taken << (values.size > 1 ? values : values[0])).size >= count } if count > 0
     taken

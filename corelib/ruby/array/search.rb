@@ -144,7 +144,7 @@ class Array
         satisfied = true
         high = middle
       else
-        direction = __bsearch_direction(answer)
+        direction = Primitive.search_direction(answer)
         return middle if direction == 0
 
         direction < 0 ? high = middle : low = middle + 1
@@ -153,10 +153,4 @@ class Array
     low if satisfied
   end
   alias __bsearch_index bsearch_index
-
-  def __bsearch_direction(answer)
-    return Primitive.compare(answer, 0) if Numeric === answer
-
-    raise TypeError, "wrong argument type #{Primitive.class_of(answer)} (must be numeric, true, false or nil)"
-  end
 end

@@ -58,8 +58,7 @@ class << Primitive
   end
 
   def invalid_complex(text)
-    raise ArgumentError, "string contains null byte" if text.b.include?("\0")
-
+    check_no_null_byte(text)
     raise ArgumentError, "invalid value for convert(): #{text.inspect}"
   end
 end

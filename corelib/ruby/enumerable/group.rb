@@ -83,8 +83,7 @@ module Enumerable
   end
 
   def slice_when(&block)
-    raise ArgumentError, "tried to create Proc object without a block" unless block
-
+    Primitive.required_block(block)
     __slice_between { |before, after| block.call(before, after) }
   end
 
@@ -95,8 +94,7 @@ module Enumerable
   end
 
   def slice_before(*pattern, &block)
-    raise ArgumentError, "wrong number of arguments (given #{pattern.size}, expected 0)" if block && !pattern.empty?
-
+    Primitive.wrong_count(pattern.size, 0) if block && !pattern.empty?
     test = block || __slice_pattern(pattern)
     Enumerator.new do |yielder|
       group = nil
@@ -160,8 +158,7 @@ module Enumerable
   end
 
   def __slice_pattern(arguments)
-    raise ArgumentError, "wrong number of arguments (given #{arguments.size}, expected 1)" unless arguments.size == 1
-
+    Primitive.wrong_count(arguments.size, 1) unless arguments.size == 1
     arguments[0]
   end
 

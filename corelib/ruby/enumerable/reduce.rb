@@ -6,8 +6,7 @@ module Enumerable
       return __inject_operator(first, true, second)
     end
     unless block_given?
-      raise ArgumentError, "wrong number of arguments (given 0, expected 1..2)" if no_first
-
+      Primitive.wrong_count(0, "1..2") if no_first
       return __inject_operator(nil, false, first)
     end
 
@@ -54,8 +53,7 @@ module Enumerable
     Primitive.check_frozen(counts)
     __each_element do |element|
       count = counts.fetch(element, 0)
-      raise TypeError, "wrong argument type #{Primitive.type_name(count)} (expected Integer)" unless Integer === count
-
+      Primitive.check_type(count, Integer)
       counts[element] = count + 1
     end
     counts

@@ -7,7 +7,7 @@ class Enumerator
 
     singleton_class.undef_method :new
 
-    def self.allocate = raise(TypeError, "allocator undefined for #{self}")
+    def self.allocate = Primitive.no_allocator(self)
 
     def begin = @begin
     def end = @end

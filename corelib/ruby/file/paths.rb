@@ -6,8 +6,8 @@ class File
       suffix = Primitive.to_str(suffix) unless absent
       name = Primitive.path_basename(Primitive.to_path(path))
       return name if absent || suffix.empty?
-      raise ArgumentError, "string contains null byte" if Primitive.has_null_byte?(suffix)
 
+      Primitive.check_no_null_byte(suffix)
       suffix = Primitive.path_extname(name) if suffix == ".*"
       name.bytesize > suffix.bytesize && Encoding.compatible?(name, suffix) ? name.delete_suffix(suffix) : name
     end

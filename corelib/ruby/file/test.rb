@@ -48,7 +48,7 @@ module Kernel
   def test(command, path, other = (absent = true))
     letter = String === command && !command.empty? ? command[0] : (Primitive.to_long(command) & 0xff).chr
     if "-=<>".include?(letter)
-      Kernel.raise ArgumentError, "wrong number of arguments (given 2, expected 3)" if absent
+      Primitive.wrong_count(2, 3) if absent
       return File.identical?(path, other) if letter == "-"
 
       return File.exist?(path) && File.exist?(other) && (File.mtime(path) <=> File.mtime(other)) == "<=>".index(letter) - 1
@@ -59,8 +59,8 @@ module Kernel
               "w" => :writable?, "W" => :writable_real?, "x" => :executable?, "X" => :executable_real?, "z" => :zero?,
               "A" => :atime, "M" => :mtime, "C" => :ctime }
     Kernel.raise ArgumentError, "unknown command '#{letter}'" unless names.key?(letter)
-    Kernel.raise ArgumentError, "wrong number of arguments (given 3, expected 2)" unless absent
 
+    Primitive.wrong_count(3, 2) unless absent
     File.__send__(names[letter], path)
   end
 end

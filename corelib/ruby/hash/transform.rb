@@ -94,11 +94,7 @@ class Hash
 
     result = {}
     __each do |key, value|
-      element = yield(key, value)
-      pair = Array === element ? element : Primitive.try_convert(element, Array, :to_ary)
-      raise TypeError, "wrong element type #{Primitive.class_of(element)} (expected array)" unless pair
-      raise ArgumentError, "element has wrong array length (expected 2, was #{pair.size})" unless pair.size == 2
-
+      pair = Primitive.to_pair(yield(key, value))
       result[pair[0]] = pair[1]
     end
     result

@@ -185,11 +185,7 @@ class IO::Buffer
 
   def clear(value, offset = nil, length = nil) = __store([value].pack("C") * __range(offset, length)[1], offset) && self
 
-  def __other(buffer)
-    return buffer if IO::Buffer === buffer
-
-    raise TypeError, "wrong argument type #{Primitive.type_name(buffer)} (expected IO::Buffer)"
-  end
+  def __other(buffer) = Primitive.check_type(buffer, IO::Buffer)
 
   def <=>(other) = (size <=> __other(other).size).nonzero? || get_string <=> other.get_string
 

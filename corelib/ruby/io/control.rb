@@ -62,8 +62,7 @@ class IO
   end
 
   def advise(advice, offset = 0, length = 0)
-    raise TypeError, "wrong argument type #{Primitive.type_name(advice)} (expected Symbol)" unless Symbol === advice
-
+    Primitive.check_type(advice, Symbol)
     range = [offset, length].map { |number| number.nil? ? 0 : Primitive.to_long(number) }
     unless %i[normal sequential random willneed dontneed noreuse].include?(advice)
       raise NotImplementedError, "Unsupported advice: #{advice.inspect}"

@@ -5,10 +5,20 @@ def Primitive.line_arguments(arguments)
   when 0 then return [$/, nil]
   when 1 then separator, limit = separator.nil? || (text = String.try_convert(separator)) ? [text, nil] : [$/, separator]
   when 2 then separator = Primitive.to_str(separator) unless separator.nil?
-  else raise ArgumentError, "wrong number of arguments (given #{arguments.size}, expected 0..2)"
+  else Primitive.wrong_count(arguments.size, "0..2")
   end
   limit = Primitive.to_long(limit) unless limit.nil?
   [separator, limit && limit >= 0 ? limit : nil]
+end
+
+# What `each_line` does, for any object that has `__line`.
+def Primitive.each_line(io, separator, limit, chomp, name)
+  raise ArgumentError, "invalid limit: 0 for #{name}" if limit == 0
+
+  while (line = io.__line(separator, limit, chomp))
+    yield line
+  end
+  io
 end
 
 class IO
@@ -19,31 +29,22 @@ class IO
 
   def readline(*arguments, chomp: false)
     separator, limit = Primitive.line_arguments(arguments)
-    Primitive.set_last_line(__line(separator, limit, chomp)) || __end_of_file
+    Primitive.set_last_line(__line(separator, limit, chomp)) || Primitive.end_of_file
   end
 
   def each_line(*arguments, chomp: false, **, &)
     return to_enum(:each_line, *arguments, chomp:) unless block_given?
 
     separator, limit = Primitive.line_arguments(arguments)
-    __each_line(separator, limit, chomp, "each_line", &)
+    Primitive.each_line(self, separator, limit, chomp, "each_line", &)
   end
   alias each each_line
 
   def readlines(*arguments, chomp: false, **)
     separator, limit = Primitive.line_arguments(arguments)
     lines = []
-    __each_line(separator, limit, chomp, "readlines") { |line| lines << line }
+    Primitive.each_line(self, separator, limit, chomp, "readlines") { |line| lines << line }
     lines
-  end
-
-  def __each_line(separator, limit, chomp, name)
-    raise ArgumentError, "invalid limit: 0 for #{name}" if limit == 0
-
-    while (line = __line(separator, limit, chomp))
-      yield line
-    end
-    self
   end
 
   def __line(separator, limit, chomp)

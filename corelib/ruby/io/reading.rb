@@ -11,6 +11,8 @@ def Primitive.to_buffer(buffer)
   buffer
 end
 
+def Primitive.end_of_file = raise(EOFError, "end of file reached")
+
 # Gives binary input in the program's buffer if there is one, which keeps its encoding.
 def Primitive.deliver(bytes, buffer) = buffer ? buffer.replace(bytes.force_encoding(buffer.encoding)) : bytes
 
@@ -78,7 +80,7 @@ class IO
     __prepare_read
     __fill([length, 1 << 20].min) if length > 0 && Primitive.stream_available(@stream) == 0
     bytes = Primitive.deliver(__take(length), buffer)
-    bytes.empty? && length > 0 ? __end_of_file : bytes
+    bytes.empty? && length > 0 ? Primitive.end_of_file : bytes
   end
 
   def read_nonblock(length, buffer = nil, exception: true)
@@ -94,7 +96,7 @@ class IO
       __check(result)
     end
     bytes = Primitive.deliver(__take(length), buffer)
-    bytes.empty? && length > 0 ? (__end_of_file if exception) : bytes
+    bytes.empty? && length > 0 ? (Primitive.end_of_file if exception) : bytes
   end
 
   def sysread(length, buffer = nil)
@@ -109,7 +111,7 @@ class IO
 
     __fill(length)
     bytes = Primitive.deliver(__take(length), buffer)
-    bytes.empty? ? __end_of_file : bytes
+    bytes.empty? ? Primitive.end_of_file : bytes
   end
 
   def pread(length, offset, buffer = nil)
@@ -122,10 +124,8 @@ class IO
 
     __prepare_read
     bytes = Primitive.deliver(__check(Primitive.sys_pread(@fd, length, offset)), buffer)
-    bytes.empty? ? __end_of_file : bytes
+    bytes.empty? ? Primitive.end_of_file : bytes
   end
-
-  def __end_of_file = raise(EOFError, "end of file reached")
 
   def eof? = __prepare_read && __peek(0).nil?
   alias eof eof?
@@ -138,7 +138,7 @@ class IO
   end
   alias __getbyte getbyte
 
-  def readbyte = __getbyte || __end_of_file
+  def readbyte = __getbyte || Primitive.end_of_file
 
   def each_byte
     return to_enum(:each_byte) unless block_given?
@@ -172,7 +172,7 @@ class IO
     bytes.force_encoding(encoding)[0].bytesize
   end
 
-  def readchar = __getc || __end_of_file
+  def readchar = __getc || Primitive.end_of_file
 
   def each_char
     return to_enum(:each_char) unless block_given?

@@ -77,11 +77,7 @@ class IO
   def self.select(reads, writes = nil, errors = nil, timeout = nil)
     timeout = nil if timeout == Float::INFINITY
     timeout = Primitive.to_interval(timeout) unless timeout.nil?
-    lists = [reads, writes, errors].map do |list|
-      next list.to_a.dup if list.nil? || Array === list
-
-      raise TypeError, "wrong argument type #{Primitive.type_name(list)} (expected Array)"
-    end
+    lists = [reads, writes, errors].map { |list| list.nil? ? [] : Primitive.check_type(list, Array).to_a.dup }
     ios = lists.map { |list| list.map { |object| Primitive.to_io(object) } }
     ios[1].map!(&:__writer)
     ready = Primitive.wait_fds(*ios.map { |list| list.map(&:__fd) }, ios[0].any?(&:__buffered?) ? 0 : timeout) || [[], [], []]

@@ -88,7 +88,7 @@ class Complex
 end
 
 def Primitive.check_dumped_pair(parts, kind)
-  raise TypeError, "wrong argument type #{Primitive.type_name(parts)} (expected Array)" unless Array === parts
+  Primitive.check_type(parts, Array)
   return parts if parts.size == 2
 
   raise ArgumentError, "marshaled #{kind} must have an array whose length is 2 but #{parts.size}"

@@ -42,6 +42,25 @@ def Primitive.order(result, left, right)
   Integer === result ? result <=> 0 : Primitive.order_of_result(result, left, right)
 end
 
-def Primitive.check_frozen(value)
-  Primitive.raise_frozen(value) if value.__frozen?
+# `left <=> right`, as `right` answers it the other way round.
+def Primitive.compare_inversely(left, right)
+  Primitive.recursive(:compare_inversely, left, right) do |is_recursive|
+    result = right <=> left if !is_recursive && Primitive.responds?(right, :<=>)
+    -Primitive.order(result, left, right) unless result.nil?
+  end
+end
+
+# The sign of what the block of a `bsearch` has answered, when that is not true, false or nil.
+def Primitive.search_direction(answer)
+  return Primitive.compare(answer, 0) if Numeric === answer
+
+  raise TypeError, "wrong argument type #{Primitive.class_of(answer)} (must be numeric, true, false or nil)"
+end
+
+# An element of `to_h`, as a key and a value.
+def Primitive.to_pair(element)
+  pair = Array === element ? element : Primitive.try_convert(element, Array, :to_ary)
+  raise TypeError, "wrong element type #{Primitive.class_of(element)} (expected array)" unless pair
+
+  pair.size == 2 ? pair : raise(ArgumentError, "element has wrong array length (expected 2, was #{pair.size})")
 end

@@ -13,8 +13,7 @@ class Primitive::Command
     arguments = arguments.dup
     options = take_hash(arguments, -1) || {}
     changes = take_hash(arguments, 0) || {}
-    raise ArgumentError, "wrong number of arguments (given 0, expected 1+)" if arguments.empty?
-
+    Primitive.wrong_count(0, "1+") if arguments.empty?
     parse_words(arguments, direct)
     @steps = []
     @redirections = Primitive::Redirections.new
@@ -68,10 +67,7 @@ class Primitive::Command
     hash
   end
 
-  def text(value)
-    value = Primitive.to_str(value)
-    Primitive.has_null_byte?(value) ? raise(ArgumentError, "string contains null byte") : value
-  end
+  def text(value) = Primitive.check_no_null_byte(Primitive.to_str(value))
 
   def parse_words(arguments, direct)
     first = arguments.shift
@@ -148,175 +144,5 @@ class Primitive::Command
     raise ArgumentError, "wrong exec rlimit option" unless limits.size.between?(1, 2)
 
     @steps << [:rlimit, Process.const_get(key.upcase), limits.first, limits.last]
-  end
-end
-
-# What a child's descriptors are to be. Each source is first copied above every target, so their order cannot matter.
-class Primitive::Redirections
-  def initialize
-    @sources = {}
-    @opened = []
-  end
-
-  def add(targets, source)
-    targets = (Array === targets ? targets : [targets]).map { |target| descriptor(target) }
-    source = classify(source, targets)
-    targets.each do |target|
-      raise ArgumentError, "fd #{target} specified twice" if @sources.key?(target)
-
-      @sources[target] = source
-    end
-  end
-
-  def steps
-    copies = Hash.new { |known, source| known[source] = copy(source) }.compare_by_identity
-    steps = @sources.filter_map do |target, source|
-      source[0] == :close ? [:close, target] : ([:redirect, copies[source], target] unless source[0] == :child)
-    end
-    steps += @sources.filter_map { |target, source| [:redirect, child_source(source[1]), target] if source[0] == :child }
-    # Programs expect their standard streams to block.
-    steps.each do |step, from, target|
-      Primitive.set_nonblocking(from, false) if step == :redirect && target <= 2 && @opened.include?(from)
-    end
-  end
-
-  # A copy of a descriptor that no redirection overwrites, open until `release`.
-  def spare(fd)
-    @opened << Primitive.check(Primitive.sys_fcntl(fd, Primitive::F_DUPFD_CLOEXEC, [2, *@sources.keys].max + 1))
-    @opened.last
-  end
-
-  def release
-    Primitive.sys_close(@opened.pop) until @opened.empty?
-  end
-
-  private
-
-  def descriptor(value)
-    case value
-    when :in then 0
-    when :out then 1
-    when :err then 2
-    when Integer then value < 0 ? raise(ArgumentError, "negative file descriptor") : value
-    else
-      io = IO.try_convert(value) or raise ArgumentError, "wrong exec redirect"
-      raise ArgumentError, "duplex IO doesn't correspond to a fd" unless Primitive.same?(io.__writer, io)
-
-      io.__settle
-    end
-  end
-
-  def classify(source, targets)
-    case source
-    when :close then [:close]
-    when :in, :out, :err, Integer, IO then [:parent, descriptor(source)]
-    when Symbol then raise ArgumentError, "wrong exec redirect symbol: #{source}"
-    when String then [:open, Primitive.to_path(source), (targets - [1, 2]).empty? ? "w" : "r", 0o644]
-    when Array
-      name, mode, permissions = source
-      name == :child ? [:child, descriptor(mode)] : [:open, Primitive.to_path(name), mode, permissions || 0o644]
-    else [:parent, descriptor(IO.try_convert(source) || raise(ArgumentError, "wrong exec redirect action"))]
-    end
-  end
-
-  def copy(source)
-    return spare(source[1]) if source[0] == :parent
-
-    @opened << IO.sysopen(*source.drop(1))
-    spare(@opened.last)
-  end
-
-  def child_source(fd)
-    (@sources.size + 1).times do
-      source = @sources[fd]
-      return fd unless source && source[0] == :child
-
-      fd = source[1]
-    end
-    raise ArgumentError, "cyclic child fd redirection from #{fd}"
-  end
-end
-
-module Process
-  def self.spawn(*arguments) = Primitive::Command.new(arguments).spawn
-  def self.exec(*arguments) = Primitive::Command.new(arguments).exec
-end
-
-module Kernel
-  module_function
-
-  def spawn(*arguments) = Primitive::Command.new(arguments).spawn
-  def exec(*arguments) = Primitive::Command.new(arguments).exec
-
-  def system(*arguments, exception: false, **options)
-    Primitive.to_flag(exception || false, :exception)
-    command = Primitive::Command.new(arguments, extra_options: options)
-    Process.__record(nil)
-    begin
-      pid = command.spawn
-    rescue SystemCallError
-      return exception ? Kernel.raise : nil
-    end
-    status = Process.__record(Process::Status.wait(pid))
-    if exception && !status.success?
-      Kernel.raise "Command failed with #{status.to_s.split(' ', 3).last}: #{command.name}"
-    end
-    status.success? || false
-  end
-
-  def `(command) = IO.popen(Primitive.to_str(command), &:read)
-end
-
-class IO
-  def self.popen(*arguments, **options, &)
-    options = arguments.pop if options.empty? && arguments.size > 1 && Hash === arguments.last
-    environment = Hash === arguments.first && arguments.size > 1 ? [arguments.shift] : []
-    unless arguments.size.between?(1, 2)
-      raise ArgumentError, "wrong number of arguments (given #{arguments.size}, expected 1..2)"
-    end
-
-    own = %i[mode flags external_encoding internal_encoding encoding binmode textmode invalid undef replace fallback xml newline
-             universal_newline crlf_newline cr_newline]
-    mode = Primitive::Mode.new(arguments[1], nil, options.slice(*own))
-    words = Array.try_convert(arguments[0])
-    line = Primitive.to_str(arguments[0]) unless words
-    unless line == "-"
-      command = Primitive::Command.new(environment + (words || [line]), direct: words, extra_options: options.except(*own))
-    end
-    io = allocate.__connect(command, mode)
-    return io unless block_given?
-    return Primitive.closing(io, &) if io
-
-    yield nil
-    Primitive.flush_standard_streams
-    Primitive.sys_exit(0)
-  end
-
-  # Starts the command, or forks if there is none. A forked child gets nil.
-  def __connect(command, mode)
-    output, child_output = Primitive.check(Primitive.with_descriptors { Primitive.sys_pipe }) if mode.readable?
-    child_input, input = Primitive.check(Primitive.with_descriptors { Primitive.sys_pipe }) if mode.writable?
-    theirs = { 0 => child_input, 1 => child_output }.compact
-    begin
-      theirs.each { |target, fd| command&.redirect(target, fd) }
-      pid = command ? command.spawn : Process.fork
-      __use_as_standard(theirs) unless pid
-    ensure
-      (theirs.values + (pid ? [] : [output, input].compact)).each { |fd| Primitive.sys_close(fd) }
-    end
-    pid && __own_pipes(pid, output, input, mode)
-  end
-
-  def __use_as_standard(descriptors)
-    descriptors.each { |target, fd| Primitive.set_nonblocking(Primitive.sys_dup2(fd, target), false) }
-    STDOUT.sync = true
-  end
-
-  def __own_pipes(pid, output, input, mode)
-    __attach(output || input, mode.readable?, mode.writable?)
-    @writer = IO.__new_instance.__attach(input, false, true).__configure(mode) if (@duplex = output && input)
-    @pid = pid
-    @sync = self.sync = true
-    __configure(mode)
   end
 end

@@ -25,8 +25,7 @@ class Range
   alias member? include?
 
   def overlap?(other)
-    raise TypeError, "wrong argument type #{Primitive.class_of(other)} (expected Range)" unless Range === other
-
+    Primitive.check_type(other, Range)
     first = other.__begin
     return false if __ends_before?(first) || other.__ends_before?(@begin)
 
@@ -127,9 +126,7 @@ class Range
 
   def __bsearch_side(answer)
     return 1 unless answer
-    return -1 if Primitive.same?(answer, true)
-    return Primitive.compare(answer, 0) if Numeric === answer
 
-    raise TypeError, "wrong argument type #{Primitive.class_of(answer)} (must be numeric, true, false or nil)"
+    Primitive.same?(answer, true) ? -1 : Primitive.search_direction(answer)
   end
 end

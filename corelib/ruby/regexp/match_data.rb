@@ -31,13 +31,13 @@ class MatchData
   def deconstruct_keys(keys)
     all = named_captures(symbolize_names: true)
     return all if nil.equal?(keys)
-    raise TypeError, "wrong argument type #{Primitive.type_name(keys)} (expected Array)" unless Array === keys
 
+    Primitive.check_type(keys, Array)
     found = {}
     return found if keys.size > all.size
 
     keys.each do |key|
-      raise TypeError, "wrong argument type #{Primitive.type_name(key)} (expected Symbol)" unless Symbol === key
+      Primitive.check_type(key, Symbol)
       break unless all.key?(key)
 
       found[key] = all[key]

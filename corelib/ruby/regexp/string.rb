@@ -64,8 +64,7 @@ class String
   # A copy with the first match or all matches replaced, or nil if there is none.
   def __replaced(pattern, replacement, absent, all, &)
     if absent
-      raise ArgumentError, "wrong number of arguments (given 1, expected 1..2)" unless block_given?
-
+      Primitive.wrong_count(1, "1..2") unless block_given?
       __replace_each(pattern, all, &)
     elsif String === replacement || !(table = Primitive.try_convert(replacement, Hash, :to_hash))
       __substitute(pattern, replacement, all)

@@ -62,7 +62,7 @@ module Kernel
   module_function
 
   def trace_var(name, command = (absent = true), &block)
-    Kernel.raise ArgumentError, "tried to create Proc object without a block" if absent && !block
+    Primitive.required_block(block) if absent
     return Kernel.untrace_var(name) if command.nil?
 
     command = block if absent

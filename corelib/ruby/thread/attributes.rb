@@ -11,7 +11,8 @@ class Thread
       name = Primitive.to_str(name)
       encoding = name.encoding
       Kernel.raise ArgumentError, "ASCII incompatible encoding (#{encoding})" unless encoding.ascii_compatible?
-      Kernel.raise ArgumentError, "string contains null byte" if name.include?("\0")
+
+      Primitive.check_no_null_byte(name)
     end
     @name = name && name.dup.freeze
   end

@@ -34,10 +34,8 @@ class Time
 
     def __from_fields(fields, place)
       return __new_instance.__set_fields(*fields.first(6).reverse, nil, place, fields[8]) if fields.size == 10
-      if fields.empty? || fields.size > 8
-        raise ArgumentError, "wrong number of arguments (given #{fields.size}, expected 1..8)"
-      end
 
+      Primitive.wrong_count(fields.size, "1..8") if fields.empty? || fields.size > 8
       year, month, day, hour, min, sec, usec = fields
       __new_instance.__set_fields(year, month, day, hour, min, sec, (usec if fields.size == 7), place, false)
     end
@@ -63,10 +61,7 @@ class Time
   end
 
   def initialize_copy(other)
-    unless Primitive.same?(Primitive.class_of(self), Primitive.class_of(other))
-      raise TypeError, "initialize_copy should take same class object"
-    end
-
+    Primitive.check_same_class(self, other)
     __fill(other.__nanos, other.__kind, other.__offset, other.__zone, other.__kind == :local && other.dst?)
   end
 

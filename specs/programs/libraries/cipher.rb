@@ -9,12 +9,7 @@ def cipher(name, direction)
 end
 
 def pieces(cipher, text, size) = text.b.scan(/.{1,#{size}}/mn).map { |piece| cipher.update(piece) } << cipher.final
-
-def failure
-  yield
-rescue StandardError => e
-  e.class
-end
+require_relative "support/failure"
 
 [128, 192, 256].product(%w[cbc ctr gcm], ["", "sixteen bytes ok", "é" * 21]) do |bits, mode, text|
   writer = cipher("aes-#{bits}-#{mode}", :encrypt)

@@ -1,11 +1,6 @@
 # Calls that do not block, and timeouts.
 require "socket"
-
-def failure
-  yield
-rescue StandardError => e
-  e.class
-end
+require_relative "support/failure"
 
 server = TCPServer.new("127.0.0.1", 0)
 address = server.connect_address

@@ -1,10 +1,5 @@
 require "socket"
-
-def failure
-  yield
-rescue StandardError => e
-  e.class
-end
+require_relative "support/failure"
 
 server = TCPServer.new("127.0.0.1", 0)
 port = server.addr[1]

@@ -5,7 +5,7 @@ class BigDecimal
 
   class << self
     undef_method :new
-    def allocate = raise(TypeError, "allocator undefined for #{self}")
+    def allocate = Primitive.no_allocator(self)
 
     def __special(float)
       decimal = __new_special(float)

@@ -28,12 +28,12 @@ class DateTime < Date
       ((hour.to_r * 3600) + (minute.to_r * 60) + second.to_r).then { |seconds| [hour, minute, second].any?(Float) ? seconds.round(9) : seconds }
     end
 
-    # Yields the start of the calendar for the day's number. `rest` is what follows the day among a constructor's
-    # arguments. A day, an hour or a minute may have a fraction only if it is the last.
-    def __construct(date, day, *rest)
-      hour, minute, second, zone, start = __clock(*rest)
+    # Yields the start of the calendar for the day's number. A day, an hour or a minute may have a fraction only if it is
+    # the last argument.
+    def __construct(date, day, hour = (no_hour = true; 0), minute = (no_minute = true; 0), second = (no_second = true; 0),
+                    zone = 0, start = Date::ITALY)
       unless (Integer === day && Integer === hour && Integer === minute) ||
-             (__whole?(day, rest.size < 1) && __whole?(hour, rest.size < 2) && __whole?(minute, rest.size < 3))
+             (__whole?(day, no_hour) && __whole?(hour, no_minute) && __whole?(minute, no_second))
         raise Date::Error, "invalid fraction"
       end
 
@@ -41,7 +41,6 @@ class DateTime < Date
       date.__set(yield(start), __seconds(hour, minute, second) + __fraction(day), __offset(zone), start)
     end
 
-    def __clock(hour = 0, minute = 0, second = 0, zone = 0, start = Date::ITALY) = [hour, minute, second, zone, start]
     def __whole?(number, is_excused) = Integer === number || is_excused || !(Numeric === number) || number % 1 == 0
 
     def civil(year = -4712, month = 1, day = 1, *rest)

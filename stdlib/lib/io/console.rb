@@ -125,8 +125,7 @@ class IO
 
   def winsize=(size)
     size = Array(size)
-    raise ArgumentError, "wrong number of arguments (given #{size.size}, expected 2 or 4)" unless [2, 4].include?(size.size)
-
+    Primitive.wrong_count(size.size, "2 or 4") unless [2, 4].include?(size.size)
     ioctl(Primitive::Terminal::SET_SIZE, size.values_at(0..3).map { |count| count || 0 }.pack("S4"))
   end
 

@@ -77,8 +77,7 @@ class BasicSocket
   def setsockopt(*arguments)
     option = arguments[0]
     arguments = [option.level, option.optname, option.data] if arguments.size == 1 && Socket::Option === option
-    raise ArgumentError, "wrong number of arguments (given #{arguments.size}, expected 3)" unless arguments.size == 3
-
+    Primitive.wrong_count(arguments.size, 3) unless arguments.size == 3
     level, name, value = arguments
     level = Primitive::Sockets.level(level)
     value = { true => 1, false => 0 }.fetch(value, value)

@@ -24,11 +24,7 @@ class Socket::Option
   alias to_s data
   def unpack(format) = @data.unpack(format)
 
-  def int
-    raise TypeError, "size differ.  expected as sizeof(int)=4 but #{@data.bytesize}" unless @data.bytesize == 4
-
-    @data.unpack1("i")
-  end
+  def int = Primitive::Sockets.int(@data)
 
   def byte
     raise TypeError, "size differ.  expected as sizeof(char)=1 but #{@data.bytesize}" unless @data.bytesize == 1

@@ -14,8 +14,6 @@ class StringIO
     part.force_encoding(encoding || Encoding::BINARY)
   end
 
-  def __end_of_file = raise(EOFError, "end of file reached")
-
   def eof?
     cursor = @readable ? @cursor : __unreadable
     cursor.position >= (cursor.string&.bytesize || 0)
@@ -36,10 +34,10 @@ class StringIO
     bytes unless remaining == 0 && length > 0
   end
 
-  def sysread(length = nil, buffer = nil) = read(length, buffer) || __end_of_file
+  def sysread(length = nil, buffer = nil) = read(length, buffer) || Primitive.end_of_file
   alias readpartial sysread
 
-  def read_nonblock(length, buffer = nil, exception: true) = read(length, buffer) || (__end_of_file if exception)
+  def read_nonblock(length, buffer = nil, exception: true) = read(length, buffer) || (Primitive.end_of_file if exception)
 
   def pread(length, offset, buffer = nil)
     length = Primitive.to_long(length)
@@ -50,7 +48,7 @@ class StringIO
     raise Errno::EINVAL, "pread: Invalid offset argument: #{offset}" if offset < 0
 
     __remaining
-    __end_of_file if offset >= __text.bytesize
+    Primitive.end_of_file if offset >= __text.bytesize
     Primitive.deliver(__text.byteslice(offset, length).b, Primitive.to_buffer(buffer))
   end
 
@@ -68,8 +66,8 @@ class StringIO
     character
   end
 
-  def readbyte = getbyte || __end_of_file
-  def readchar = getc || __end_of_file
+  def readbyte = getbyte || Primitive.end_of_file
+  def readchar = getc || Primitive.end_of_file
 
   def each_byte
     return to_enum(:each_byte) unless block_given?
@@ -92,7 +90,7 @@ class StringIO
     Primitive.set_last_line(__line(separator, limit, chomp))
   end
 
-  def readline(...) = gets(...) || __end_of_file
+  def readline(...) = gets(...) || Primitive.end_of_file
 
   def each_line(*arguments, chomp: false, **, &)
     block_given? ? __each_line(arguments, chomp, "each_line", &) : to_enum(:each_line, *arguments, chomp:)
@@ -103,15 +101,7 @@ class StringIO
     [].tap { |lines| __each_line(arguments, chomp, "readlines") { |line| lines << line } }
   end
 
-  def __each_line(arguments, chomp, name)
-    separator, limit = Primitive.line_arguments(arguments)
-    raise ArgumentError, "invalid limit: 0 for #{name}" if limit == 0
-
-    while (line = __line(separator, limit, chomp))
-      yield line
-    end
-    self
-  end
+  def __each_line(arguments, chomp, name, &) = Primitive.each_line(self, *Primitive.line_arguments(arguments), chomp, name, &)
 
   def __line(separator, limit, chomp)
     cursor = @readable ? @cursor : __unreadable

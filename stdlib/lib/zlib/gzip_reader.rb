@@ -123,35 +123,28 @@ module Zlib
       0
     end
 
-    def __length(count)
-      count = Primitive.to_long(count)
-      count < 0 ? raise(ArgumentError, "negative length #{count} given") : count
-    end
-
     def read(count = nil, buffer = nil)
       if count.nil?
         __holds?(Float::INFINITY)
         bytes = eof? ? "".b : __text(__shift(@data.bytesize))
       else
-        __holds?(count = __length(count))
+        __holds?(count = Primitive.to_length(count))
         bytes = __shift(count) if count == 0 || !eof?
       end
       buffer&.replace(bytes || "")
       bytes && (buffer || bytes)
     end
 
-    def __present(value) = value || raise(EOFError, "end of file reached")
-
     def readpartial(count, buffer = nil)
-      count = __length(count)
-      __present(count == 0 || !eof?)
+      count = Primitive.to_length(count)
+      Primitive.end_of_file if count > 0 && eof?
       read([count, @data.bytesize].min, buffer)
     end
 
     def getbyte = read(1)&.getbyte(0)
-    def readbyte = __present(getbyte)
-    def readchar = __present(getc)
-    def readline(...) = __present(gets(...))
+    def readbyte = getbyte || Primitive.end_of_file
+    def readchar = getc || Primitive.end_of_file
+    def readline(...) = gets(...) || Primitive.end_of_file
     def readlines(*, **) = each(*, **).to_a
 
     def getc
@@ -199,16 +192,10 @@ module Zlib
       __text(chomp && separator ? line.chomp(separator) : line)
     end
 
-    def each(*arguments, chomp: false)
+    def each(*arguments, chomp: false, &)
       return to_enum(:each, *arguments, chomp:) unless block_given?
 
-      separator, limit = Primitive.line_arguments(arguments)
-      raise ArgumentError, "invalid limit: 0 for each" if limit == 0
-
-      while (line = __line(separator, limit, chomp))
-        yield line
-      end
-      self
+      Primitive.each_line(self, *Primitive.line_arguments(arguments), chomp, "each", &)
     end
     alias each_line each
 

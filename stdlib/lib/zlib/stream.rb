@@ -7,7 +7,7 @@ module Zlib
       -4 => [MemError, "insufficient memory"], -5 => [BufError, "buffer error"], -6 => [VersionError, "incompatible version"]
     }.freeze
 
-    def initialize = raise(TypeError, "allocator undefined for #{self.class}")
+    def initialize = Primitive.no_allocator(self.class)
 
     def __check(status)
       return status if status == 0

@@ -3,7 +3,7 @@
 use truby_corelib::regexp::{Direction, Regexp};
 use truby_corelib::time::{DAYS, MONTHS};
 use truby_runtime::convert::Exact;
-use truby_runtime::{BigInt, Cx, Gc, Hash, Result, Str, Symbol, Value, primitive, sym};
+use truby_runtime::{BigInt, Cx, Gc, Hash, Integer, Result, Str, Symbol, Value, primitive, sym};
 
 /// The conversions whose text begins with a digit.
 const NUMERIC: &[u8] = b"CDdeFGgHIjkLlMmNQRrSsTUuVvWwXxYy";
@@ -37,6 +37,9 @@ struct Reader {
     position: usize,
     zone: Gc<Regexp>,
     parts: Hash,
+    century: Option<BigInt>,
+    /// 0 or 12.
+    half_day: Option<i64>,
 }
 
 impl Reader {
@@ -100,11 +103,20 @@ impl Reader {
 
     fn short_year(&mut self, key: Symbol) -> bool {
         let is_read = self.bounded(key, 2, 0, 99);
-        if self.parts.get_simple(sym!("century")).is_none() {
+        if self.century.is_none() {
             let year = self.parts.get_simple(key).and_then(Value::as_fixnum);
-            self.set(sym!("century"), year.map(|year| if year >= 69 { 19 } else { 20 }));
+            self.century = year.map(|year| if year >= 69 { 19 } else { 20 }.into());
         }
         is_read
+    }
+
+    /// Applies the century to the years, and the half of the day to the hour.
+    fn combine(&self) {
+        let part = |key| self.parts.get_simple(key)?.cast::<Integer>().map(Integer::to_big);
+        for key in [sym!("year"), sym!("cwyear")] {
+            self.set(key, self.century.as_ref().and_then(|century| Some(century * 100i32 + part(key)?)));
+        }
+        self.set(sym!("hour"), self.half_day.and_then(|half| Some(part(sym!("hour"))? % 12i64 + half)));
     }
 
     fn name(&mut self, key: Symbol, names: &[&str], first: usize) -> bool {
@@ -144,7 +156,10 @@ impl Reader {
         Ok(match letter {
             b'A' | b'a' => self.name(sym!("wday"), &DAYS, 0),
             b'B' | b'b' | b'h' => self.name(sym!("mon"), &MONTHS, 1),
-            b'C' => self.whole(sym!("century"), width(2), true),
+            b'C' => {
+                self.century = self.signed(width(2), true).map(|number| number.0);
+                self.century.is_some()
+            }
             b'd' | b'e' => self.padded(sym!("mday"), 1, 31),
             b'G' => self.whole(sym!("cwyear"), width(4), true),
             b'g' => self.short_year(sym!("cwyear")),
@@ -159,7 +174,8 @@ impl Reader {
             b'm' => self.bounded(sym!("mon"), 2, 1, 12),
             b'P' | b'p' => {
                 let index = ["am", "pm", "a.m.", "p.m."].iter().position(|half| self.skip_any_case(half));
-                self.set(sym!("half_day"), index.map(|index| index % 2 * 12))
+                self.half_day = index.map(|index| index as i64 % 2 * 12);
+                index.is_some()
             }
             b'Q' => {
                 let number = self.signed(usize::MAX, false);
@@ -191,13 +207,21 @@ impl Reader {
 }
 
 /// The parts, or `nil` if the text does not follow the format. `zone` matches the name or offset of a time zone.
-/// The caller applies `:century` to the years and `:half_day` to the hour.
 #[primitive("Primitive.strptime")]
 fn strptime(cx: Cx, text: Exact<Str>, format: Exact<Str>, zone: Gc<Regexp>) -> Result<Option<Hash>> {
-    let mut reader = Reader { cx, text: text.0.duplicate(), position: 0, zone, parts: Hash::with_capacity(8) };
+    let mut reader = Reader {
+        cx,
+        text: text.0.duplicate(),
+        position: 0,
+        zone,
+        parts: Hash::with_capacity(8),
+        century: None,
+        half_day: None,
+    };
     if !reader.follow(&Vec::from(format.0.bytes()))? {
         return Ok(None);
     }
+    reader.combine();
     let leftover = reader.position..reader.text.len();
     reader.set(sym!("leftover"), (!leftover.is_empty()).then(|| reader.text.byte_slice(leftover)));
     Ok(Some(reader.parts))
