@@ -1,6 +1,6 @@
 # A day, by its Julian day number `@jd`. The calendar is Julian before the day `@start` and Gregorian from then on.
 # `@seconds` since local midnight, perhaps Rational, and `@offset` from UTC are zero unless it is a DateTime or has had
-# a fraction added.
+# a fraction added. `@packed` is the year, the month and the day, as `Primitive.packed_date` gives them.
 class Date
   include Comparable
 

@@ -26,6 +26,7 @@ class Socket::ResolutionError < SocketError
 end
 
 require "socket/arguments"
+require "socket/opening"
 require "socket/addrinfo"
 require "socket/endpoints"
 require "socket/option"

@@ -1,5 +1,5 @@
 # Julian day numbers from and to dates. `start` is the first Gregorian day. A date that does not exist gives nil, and
-# negative parts count from the end. The sums let a year begin in March, which puts the leap day last.
+# negative parts count from the end. `day_number` lets a year begin in March, which puts the leap day last.
 module Primitive::Calendar
   class << self
     def day_number(year, month, day, start)
