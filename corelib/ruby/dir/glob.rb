@@ -59,9 +59,12 @@ class Primitive::Glob
     elsif unlisted
       search(prefix, index + 1, below_wildcard)
     end
-    names(prefix, below_wildcard || @flags & File::FNM_DOTMATCH == 0).each do |name|
+    folders = []
+    entries = names(prefix, below_wildcard || @flags & File::FNM_DOTMATCH == 0, folders)
+    folders = folders.to_h { |name| [name, true] }
+    entries.each do |name|
       accept(prefix, index + 1, name) if !unlisted && matches?(index + 1, name)
-      descend("#{prefix}#{name}/".b, index, true) if enters?(prefix, name)
+      descend("#{prefix}#{name}/".b, index, true) if folders[name] && enters?(prefix, name)
     end
   end
 
@@ -72,14 +75,14 @@ class Primitive::Glob
     Array === fields && File::Stat.__of(fields).directory?
   end
 
-  def names(prefix, below_wildcard)
+  def names(prefix, below_wildcard, folders = [])
     path = @base + prefix
     fd = Primitive.with_descriptors { Primitive.sys_open(path.empty? ? "." : path, Primitive::O_DIRECTORY, 0) }
     return [] if fd < 0
 
     stream = Primitive.check(Primitive.sys_fdopendir(fd), path)
     names = []
-    while (name = Primitive.sys_readdir(stream))
+    while (name = Primitive.sys_readdir(stream, folders))
       names << name unless name == ".." || (name == "." && below_wildcard)
     end
     Primitive.sys_closedir(stream)

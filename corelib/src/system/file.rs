@@ -6,7 +6,7 @@ use std::ffi::OsStr;
 use std::mem::MaybeUninit;
 use std::os::unix::ffi::OsStrExt;
 use truby_runtime::convert::Exact;
-use truby_runtime::{Array, Foreign, Gc, Value, builtin, primitive};
+use truby_runtime::{Array, Foreign, Gc, Str, Value, builtin, primitive};
 
 plain_calls! {
     "Primitive.sys_chdir" chdir(path: Text);
@@ -135,11 +135,17 @@ fn closedir(directory: Gc<Directory>) -> Option<i64> {
     directory.close()
 }
 
+/// The next name. It is also added to `folders`, unless the entry is known to be something else.
 #[primitive("Primitive.sys_readdir")]
-fn readdir(directory: Gc<Directory>) -> Value {
+fn readdir(directory: Gc<Directory>, folders: Option<Array>) -> Option<Str> {
     // SAFETY: the stream is open, and the entry's name is terminated and copied before the next call.
-    let name = |stream| unsafe { libc::readdir(stream).as_ref().and_then(|entry| binary(entry.d_name.as_ptr())) };
-    directory.with(name).into()
+    let (name, kind) = directory.with(|stream| unsafe {
+        libc::readdir(stream).as_ref().and_then(|entry| Some((binary(entry.d_name.as_ptr())?, entry.d_type)))
+    })??;
+    if let (Some(folders), libc::DT_DIR | libc::DT_UNKNOWN) = (folders, kind) {
+        folders.push(name.into());
+    }
+    Some(name)
 }
 
 #[primitive("Primitive.sys_telldir")]

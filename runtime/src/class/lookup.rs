@@ -217,7 +217,7 @@ pub(super) fn method_changed(owner: Class, name: Symbol, change: &str) {
     let untouched = vm().classes.methods.untouched.borrow().get(&name).cloned();
     untouched.into_iter().for_each(|assumption| assumption.invalidate(cause));
     if owner.refined().is_some() {
-        super::refinement::changed(cause);
+        super::refinement::method_changed(name, cause);
     }
     recheck_below(owner, name, &cause);
 }

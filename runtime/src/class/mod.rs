@@ -97,6 +97,7 @@ pub(crate) struct Classes {
     pub constants: RefCell<FxHashMap<Symbol, Assumption>>,
     refinements: Renewable,
     has_refinements: Cell<bool>,
+    refined_names: RefCell<FxHashSet<Symbol>>,
     pub top_scope: OnceCell<Scope>,
     pub main: OnceCell<Value>,
 }

@@ -16,16 +16,27 @@ pub fn changed(cause: impl FnOnce() -> String) {
     vm().classes.refinements.invalidate(cause);
 }
 
+pub(super) fn method_changed(name: Symbol, cause: impl FnOnce() -> String) {
+    vm().classes.refined_names.borrow_mut().insert(name);
+    changed(cause);
+}
+
+/// Whether any refinement has had such a method. For other names, nobody need look for the caller.
+#[inline]
+fn may_be_refined(name: Symbol) -> bool {
+    vm().classes.has_refinements.get() && vm().classes.refined_names.borrow().contains(&name)
+}
+
 /// The refined method that a call from the innermost code of the program's own would run, if any.
 #[inline]
 pub fn find_for_caller(receiver: Value, name: Symbol) -> Option<Method> {
-    vm().classes.has_refinements.get().then(|| find_in_class_for_caller(receiver.dispatch_class(), name))?
+    may_be_refined(name).then(|| find_in_class_for_caller(receiver.dispatch_class(), name))?
 }
 
 /// The same for any instance of `class`.
 #[inline]
 pub fn find_in_class_for_caller(class: Class, name: Symbol) -> Option<Method> {
-    vm().classes.has_refinements.get().then(|| frame::caller()?.0.scope().find_refined(class, name))?
+    may_be_refined(name).then(|| frame::caller()?.0.scope().find_refined(class, name))?
 }
 
 /// The same for a call from the innermost Ruby code, which may be the core library's.
@@ -37,7 +48,7 @@ pub fn find_for_site(receiver: Value, name: Symbol) -> Option<Method> {
         })
         .flatten()
     };
-    vm().classes.has_refinements.get().then(|| code()?.scope().find_refined(receiver.dispatch_class(), name))?
+    may_be_refined(name).then(|| code()?.scope().find_refined(receiver.dispatch_class(), name))?
 }
 
 impl Class {
