@@ -415,3 +415,24 @@ fn a_site_whose_entries_never_last_stays_compiled() {
     assert_eq!(run.stdout, "450015000\n");
     assert!(statistic(&run, "exits") < 20, "{}", run.stderr);
 }
+
+#[test]
+#[cfg_attr(debug_assertions, ignore = "a development build makes the failure fatal")]
+fn a_failure_of_the_compiler_leaves_the_code_interpreted() {
+    let program = "
+        def subject_a(n) = n * 2
+        def subject_b(n) = n * 3
+        def sum = (1..10_000).sum { subject_a(it) + subject_b(it) }
+        sum until Truby.counters[:failed_compilations] == 2
+        p sum";
+    let run = truby(&["--stress=failure", "--jit-only=subject", "--jit-stats", "-e", program]);
+    assert_eq!(run.stdout, "250025000\n");
+    for report in ["subject_a (-e:2): forced in the evaluator", "subject_b (-e:3): forced in the code generator"] {
+        assert!(run.stderr.contains(&format!("failed: Object#{report}")), "{}", run.stderr);
+    }
+    assert_eq!(statistic(&run, "compiled_methods") + statistic(&run, "compiled_loops"), 0);
+
+    let mut fatal = Command::new(env!("CARGO_BIN_EXE_truby"));
+    let output = fatal.args(["--stress=failure", "--jit=sync", "-e", program]).output().unwrap();
+    assert!(!output.status.success() && String::from_utf8_lossy(&output.stderr).contains("the compiler failed"));
+}

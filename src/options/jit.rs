@@ -25,6 +25,7 @@ pub struct JitOptions {
     chosen_mode: Option<JitMode>,
     pub stress_deopt: bool,
     pub stress_gc: bool,
+    pub stress_failure: bool,
     pub trace_deopt: Option<TraceFormat>,
     pub trace_compile: bool,
     pub stats: bool,
@@ -79,7 +80,8 @@ impl JitOptions {
                     match item {
                         "deopt" => self.stress_deopt = true,
                         "gc" => self.stress_gc = true,
-                        _ => return Err(invalid("deopt or gc")),
+                        "failure" => self.stress_failure = true,
+                        _ => return Err(invalid("deopt, gc or failure")),
                     }
                 }
             }

@@ -152,7 +152,7 @@ fn rejects_bad_options() {
         ("-Eascii:ascii -U", "", "", "default_internal already set to ascii"),
         ("--backtrace-limit=-2", "", "", "wrong limit for backtrace length"),
         ("--jit=fast", "", "", "invalid argument for --jit: 'fast' (expected on, off, sync or eager)"),
-        ("--stress", "", "", "missing argument for --stress (expected --stress= and deopt or gc)"),
+        ("--stress", "", "", "missing argument for --stress (expected --stress= and deopt, gc or failure)"),
         ("", "-wn", "", "invalid switch in RUBYOPT: -n"),
         ("", "", "--version", "invalid switch in TRUBYOPT: --version"),
     ] {

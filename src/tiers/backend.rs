@@ -86,11 +86,14 @@ impl Backend {
     }
 
     /// The work of turning `graph` into machine code, which any thread can do.
-    pub fn job(&self, id: u32, graph: Graph) -> impl FnOnce() -> Finished + Send + 'static {
+    pub fn job(&self, id: u32, graph: Graph, must_fail: bool) -> impl FnOnce() -> Finished + Send + 'static {
         let (runtime, stubs) = (self.runtime, self.stubs);
         move || {
             let start = Instant::now();
-            let result = super::contain(|| truby_codegen::compile(graph, &runtime, &stubs));
+            let result = super::contain(|| {
+                assert!(!must_fail, "forced in the code generator");
+                truby_codegen::compile(graph, &runtime, &stubs)
+            });
             Finished { id, result, time: start.elapsed() }
         }
     }

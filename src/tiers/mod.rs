@@ -131,7 +131,12 @@ impl Jit {
         backend.free_unused();
         let explains = options.trace_deopt.is_some() || options.trace_compile;
         let settings = Settings { forces_exits: options.stress_deopt, explains };
-        let compilation = match contain(|| Ok(truby_partial_eval::evaluate(id, root, settings))) {
+        // Under `--stress=failure` the two phases take turns to fail.
+        let evaluate = || {
+            assert!(!options.stress_failure || id % 2 == 1, "forced in the evaluator");
+            Ok(truby_partial_eval::evaluate(id, root, settings))
+        };
+        let compilation = match contain(evaluate) {
             Ok(compilation) => compilation,
             Err(problem) => return self.fail(root, &problem),
         };
@@ -145,7 +150,7 @@ impl Jit {
         registry().announce(Rc::new(compilation.description));
         self.inlining.borrow_mut().extend(compilation.inlined.iter().map(|&tier| (id, std::ptr::from_ref(tier))));
         let is_queued = policy::is_for_background(&compilation.graph, options);
-        let job = backend.job(id, compilation.graph);
+        let job = backend.job(id, compilation.graph, options.stress_failure);
         if is_queued { self.queue.submit(job) } else { self.install(job()) }
     }
 
