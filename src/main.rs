@@ -9,6 +9,9 @@ use truby_stdlib as _;
 
 use truby::options::{self, Command, Environment};
 
+#[global_allocator]
+static ALLOCATOR: truby_runtime::allocator::Allocator = truby_runtime::allocator::Allocator;
+
 fn main() -> ExitCode {
     let arguments: Vec<_> = std::env::args_os().skip(1).collect();
     match options::parse(&arguments, &Environment::of_process()) {

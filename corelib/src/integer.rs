@@ -15,6 +15,9 @@ const MOST_BITS_OF_A_POWER: u128 = 1 << 30;
 /// The arithmetic cannot survive a failed allocation, so a large result is tried first, with room for the working.
 #[inline]
 pub fn check_size(bits: u128) -> Result<()> {
-    let has_room = || std::hint::black_box(&mut Vec::<u8>::new()).try_reserve_exact(bits as usize / 2).is_ok();
-    if bits < 1 << 24 || bits <= MOST_BITS && has_room() { Ok(()) } else { Err(no_memory()) }
+    match bits {
+        ..0x100_0000 => Ok(()),
+        ..=MOST_BITS => truby_runtime::allocator::reserve(std::hint::black_box(&mut Vec::new()), bits as usize / 2),
+        _ => Err(no_memory()),
+    }
 }

@@ -9,6 +9,8 @@
 
 extern crate self as truby_runtime;
 
+#[allow(unsafe_code)]
+pub mod allocator;
 pub mod assumption;
 pub mod backtrace;
 pub mod call;

@@ -107,6 +107,7 @@ pub fn boot(hooks: Hooks) {
     };
     // SAFETY: this is the one write, before any read.
     unsafe { (*INSTANCE.0.get()).write(machine) };
+    crate::allocator::adopt_thread();
     class::builtin::define_all();
 }
 

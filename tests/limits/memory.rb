@@ -28,8 +28,13 @@ gives("the room of a dead string in a crowded heap", 600_000_000) do
   ("y" * 600_000_000).size
 end
 
-gives("output before an array outgrows the heap", ["printed", true, 1]) do
-  errors = Isolation.scratch_file
-  output = IO.popen(["/proc/self/exe", "-e", "print 'printed'; all = []; loop { all << 0 }"], err: errors, &:read)
-  [output, errors.pread(200, 0).include?("NoMemoryError"), Process.last_status.exitstatus]
+{
+  "an array" => "all = []; loop { all << 0 }",
+  "symbols" => "text = 'x' * 10_000_000; loop { text.succ!.to_sym }"
+}.each do |name, growth|
+  gives("output before memory ends for #{name}", ["printed", true, 1]) do
+    errors = Isolation.scratch_file
+    output = IO.popen(["/proc/self/exe", "-e", "print 'printed'", "-e", growth], err: errors, &:read)
+    [output, errors.pread(200, 0).include?("NoMemoryError"), Process.last_status.exitstatus]
+  end
 end

@@ -143,7 +143,7 @@ fn readdir(directory: Gc<Directory>, folders: Option<Array>) -> Option<Str> {
         libc::readdir(stream).as_ref().and_then(|entry| Some((binary(entry.d_name.as_ptr())?, entry.d_type)))
     })??;
     if let (Some(folders), libc::DT_DIR | libc::DT_UNKNOWN) = (folders, kind) {
-        folders.push(name.into());
+        folders.push(name);
     }
     Some(name)
 }

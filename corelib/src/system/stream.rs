@@ -63,7 +63,7 @@ impl Buffers {
             return Ok(AGAIN);
         }
         input.drain(..self.start.take());
-        input.try_reserve(most).map_err(|_| truby_runtime::error::no_memory())?;
+        truby_runtime::allocator::reserve(&mut input, most)?;
         // SAFETY: that much room was just reserved.
         let count = outcome(unsafe { libc::read(descriptor, input.spare_capacity_mut().as_mut_ptr().cast(), most) });
         let length = input.len() + count.max(0) as usize;
