@@ -87,6 +87,9 @@ class MarshalFuzzer < Fuzzer
     loaded = Marshal.load(data, (:itself.to_proc if one_in(4)), freeze: one_in(4))
     %i[inspect hash dup to_s].each { |use| tolerating { loaded.__send__(use) } }
     Marshal.dump(loaded)
+  rescue SystemStackError
+    # A link can make an object its own message, path or bound. CRuby ends in the same way for most of those.
+    raise unless data.b.include?("@")
   end
 end
 
