@@ -41,7 +41,7 @@ pub enum KeywordRest {
     Forbidden,
 }
 
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Keyword {
     pub name: Symbol,
     pub required: bool,
@@ -49,7 +49,7 @@ pub struct Keyword {
 
 /// Parameters take the first locals, in the order of these fields. An optional one that was not passed starts as
 /// [`Value::MISSING`], and the body's first steps replace that.
-#[derive(Clone, Default, Debug)]
+#[derive(Clone, Default, Debug, PartialEq)]
 pub struct Parameters {
     pub required: usize,
     pub optional: usize,

@@ -2,8 +2,9 @@
 
 use crate::interpreter::Interpreter;
 use crate::invoke::run;
+use crate::plans;
 use smallvec::SmallVec;
-use truby_ast_nodes::semantics::call::binder::{self, Layout, Plan};
+use truby_ast_nodes::semantics::call::binder::{self, Layout};
 use truby_runtime::call::Activation;
 use truby_runtime::code::CodeKind;
 use truby_runtime::error::argument_error;
@@ -37,12 +38,13 @@ fn bind_and_run(cx: Cx, activation: &Activation, fixed: [Value; 4], strict: bool
     {
         values = array.as_slice();
     }
-    let keys: SmallVec<[Value; 8]> = keywords.into_iter().flat_map(Hash::iter).map(|(key, _)| key).collect();
+    let mut keys = SmallVec::<[Value; 8]>::new();
     if let Some(keywords) = keywords {
+        keywords.iter().for_each(|(key, _)| keys.push(key));
         values = values.iter().copied().chain(keywords.iter().map(|(_, value)| value)).collect::<Array>().as_slice();
     }
     // The callee is in the backtrace of an error in its arguments.
-    let plan = match Plan::new(parameters, strict, Layout { count: values.len(), keywords: &keys }) {
+    let plan = match plans::find(parameters, strict, Layout { count: values.len(), keywords: &keys }) {
         Ok(plan) => plan,
         Err(message) => return Frame::enter(Env::new(code, fixed, &[]), |_| Err(argument_error(message))),
     };
@@ -59,5 +61,6 @@ fn bind_and_run(cx: Cx, activation: &Activation, fixed: [Value; 4], strict: bool
     let bound = Frame::detached(|frame| {
         plan.apply(&mut Interpreter::on(frame), values, hash.map(Value::from), args.block.into())
     });
+    drop(plan);
     run(code, &fixed, &bound)
 }

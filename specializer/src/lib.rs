@@ -5,6 +5,7 @@ mod dynamic;
 pub mod heat;
 mod interpreter;
 mod invoke;
+mod plans;
 mod rewrite;
 pub mod tracing;
 pub mod trail;

@@ -1,5 +1,5 @@
 //! The one binder: from the layout of a call and the parameters of its callee, a plan of where each parameter's
-//! value comes from. Sites cache plans; a generic call makes one each time.
+//! value comes from. Sites cache plans, and generic calls share a table of recent ones.
 
 use crate::machine::{Changes, Leaf, Machine, Out};
 use crate::semantics::Values;
