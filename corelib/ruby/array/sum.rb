@@ -3,9 +3,10 @@ class Array
   def sum(initial = 0, &block)
     total = size > 4 && !block && (Float === self[0] ? __float_sum(initial) : size > 8 && __integer_sum(initial))
     return total if total
+    return __sum_from_float(initial, &block) if Float === initial
 
     total = initial
-    is_real = Integer === total || Float === total || Rational === total
+    is_real = Integer === total || Rational === total
     index = 0
     while index < size
       term = block_given? ? yield(self[index]) : self[index]
@@ -20,6 +21,23 @@ class Array
       end
     end
     total
+  end
+
+  # The exact terms before the first other one are added up apart from `total`, so that they are not rounded one by one.
+  def __sum_from_float(total, &block)
+    exact = nil
+    index = 0
+    while (has_term = index < size)
+      term = block_given? ? yield(self[index]) : self[index]
+      index += 1
+      break unless Integer === term || Rational === term
+
+      exact = exact ? exact + term : term
+    end
+    total += exact if exact
+    return total unless has_term
+
+    Float === term ? __sum_floats(total, term, index, &block) : __sum_objects(total.__send__(:+, term), index, &block)
   end
 
   # Kahan-Babuska summation of `term` and the elements from `index` on.

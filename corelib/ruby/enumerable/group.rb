@@ -88,8 +88,7 @@ module Enumerable
   end
 
   def chunk_while(&block)
-    raise ArgumentError, "no block given" unless block
-
+    Primitive.required_block(block)
     __slice_between { |before, after| block.call(before, after) ? false : true }
   end
 

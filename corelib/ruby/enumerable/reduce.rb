@@ -38,7 +38,7 @@ module Enumerable
         total = before + element
         error += before.abs >= element.abs ? (before - total) + element : (element - total) + before if total.finite?
       else
-        total = (Float === total ? total + error : total) + element
+        total += element
         compensates = false
       end
       nil

@@ -152,8 +152,6 @@ class Enumerator
       end
     end
 
-    def each_with_index(*, &) = with_index(0, &)
-
     def chunk(...) = super.lazy
     def chunk_while(...) = super.lazy
     def slice_after(...) = super.lazy
@@ -166,7 +164,7 @@ class Enumerator
     def self.__is_stage?(method)
       %i[
         map collect flat_map collect_concat select find_all filter filter_map reject grep grep_v zip take take_while
-        drop drop_while uniq with_index each_with_index
+        drop drop_while uniq with_index
       ].include?(method)
     end
 
