@@ -80,6 +80,7 @@ impl Evaluator {
 
     fn inline(&mut self, code: &'static Code, fixed: [Val; 4], parameters: &[Val]) {
         self.inlined.push(&code.tier);
+        self.inlines_program |= !code.source.is_core;
         let env = self.new_env(code, fixed, parameters);
         let trail = self.trail_in_call(Step::Frame(env));
         let frame = Rc::new(Inlined { code, env, caller: Some((self.frame.clone(), self.line)) });

@@ -74,6 +74,7 @@ pub struct Evaluator {
     /// By address of the code, how many of its nodes have run.
     pub sizes: FxHashMap<usize, usize>,
     pub inlined: Vec<&'static truby_runtime::code::Tier>,
+    pub inlines_program: bool,
     pub decisions: Vec<String>,
 }
 
@@ -101,6 +102,7 @@ impl Evaluator {
             entries: FxHashMap::default(),
             sizes: FxHashMap::default(),
             inlined: Vec::new(),
+            inlines_program: false,
             decisions: Vec::new(),
         }
     }
@@ -185,6 +187,7 @@ impl Evaluator {
             graph: self.builder.graph,
             description,
             inlined: self.inlined,
+            inlines_program: self.inlines_program,
             decisions: self.decisions,
         }
     }

@@ -43,6 +43,8 @@ pub struct Compilation {
     pub size: usize,
     /// The counters of the code and the loops that it holds.
     pub inlined: Vec<&'static truby_runtime::code::Tier>,
+    /// Whether any of that is the program's own code.
+    pub inlines_program: bool,
     /// A line for each call that was inlined or not, if the settings ask for that.
     pub decisions: Vec<String>,
 }

@@ -142,7 +142,7 @@ impl Jit {
         };
         self.statistics.evaluation.update(|time| time + start.elapsed());
         report::evaluated(options, root, &compilation);
-        policy::compiling(root, &compilation.inlined, options);
+        policy::compiling(root, &compilation, options);
         // Making a cache entry can break an assumption that an earlier part of the graph relies on.
         if !compilation.description.assumptions.iter().all(truby_runtime::Assumption::holds) {
             return policy::rewarm(root, false, options);

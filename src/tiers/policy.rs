@@ -5,8 +5,9 @@ use crate::options::{JitMode, JitOptions};
 use std::time::Duration;
 use truby_corelib::language::source::LatestLoad;
 use truby_ir::Graph;
+use truby_partial_eval::Compilation;
 use truby_runtime::backtrace::Subject;
-use truby_runtime::code::{CodeKind, Tier};
+use truby_runtime::code::CodeKind;
 use truby_runtime::{Code, frame, trace, vm};
 use truby_specializer::heat::Root;
 
@@ -114,17 +115,22 @@ pub fn is_for_background(graph: &Graph, options: &JitOptions) -> bool {
 }
 
 /// Moves the turns of the code in and around a root that is being compiled.
-pub fn compiling(root: Root, inlined: &[&'static Tier], options: &JitOptions) {
+pub fn compiling(root: Root, compilation: &Compilation, options: &JitOptions) {
     if root.tier().compilations.get() == 0 && options.mode() != JitMode::Eager {
         versions::count(root, if options.mode() == JitMode::On { SHORTEST_PAYOFF } else { Duration::MAX });
     }
     if options.mode() == JitMode::On {
         let delay = threshold(options).saturating_mul(INLINED_DELAY);
-        inlined.iter().for_each(|tier| tier.due.update(|due| due.max(tier.heat.get().saturating_add(delay))));
+        compilation
+            .inlined
+            .iter()
+            .for_each(|tier| tier.due.update(|due| due.max(tier.heat.get().saturating_add(delay))));
     }
-    // Compiled with the code around it, a loop need not keep its variables in memory. That pays if the code runs again.
+    // Compiled with the code around it, a loop need not keep its variables in memory. That pays if the code runs again,
+    // unless the loop is wholly the core's and so has none of them.
     if let (Root::Loop(..), Some((code, _))) = (root, frame::caller())
         && code.tier.compilations.get() == 0
+        && (compilation.inlines_program || !root.code().source.is_core)
     {
         code.tier.due.update(|due| if due == u32::MAX { due } else { due.min(code.tier.heat.get() + 1) });
     }

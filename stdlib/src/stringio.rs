@@ -81,7 +81,7 @@ fn line(string: Value, position: Value, encoding: Value, separator: Value, limit
     let Some(mut rest) = Rest::of(string, position, encoding) else { return pair(None, position) };
     let separator = separator.cast::<Str>();
     if separator.is_some_and(Str::is_empty) {
-        rest.start += rest.newlines_at(0);
+        rest.start += rest.bytes().iter().take_while(|&&byte| byte == b'\n').count();
     }
     let remaining = rest.bytes().len();
     let limit = match limit.cast() {

@@ -43,7 +43,12 @@ class IO
   def readlines(*arguments, chomp: false, **)
     separator, limit = Primitive.line_arguments(arguments)
     lines = []
-    Primitive.each_line(self, separator, limit, chomp, "readlines") { |line| lines << line }
+    Primitive.each_line(self, separator, limit, chomp, "readlines") do |line|
+      lines << line
+      next if limit || @internal || @newline
+
+      Primitive.store_global(:$., @lineno += Primitive.stream_lines(@stream, separator, chomp, @external, lines))
+    end
     lines
   end
 

@@ -6,7 +6,7 @@ use std::cell::{Cell, RefCell};
 use std::rc::{Rc, Weak};
 use truby_runtime::convert::Exact;
 use truby_runtime::value::string::MAX_LENGTH;
-use truby_runtime::{Encoding, Foreign, Gc, Result, Str, Symbol, Value, builtin, gc, primitive, vm};
+use truby_runtime::{Array, Encoding, Foreign, Gc, Result, Str, Symbol, Value, builtin, gc, primitive, vm};
 
 /// As in CRuby, where programs can see when a buffer fills.
 const BUFFER_SIZE: usize = 8192;
@@ -167,7 +167,9 @@ fn unflushed(stream: Gc<Stream>) -> i64 {
 /// Writes what every stream has buffered, for the end of the process.
 #[primitive("Primitive.flush_all_streams")]
 pub fn flush_all_streams() {
-    for stream in vm().state::<Streams>().0.borrow().iter().filter_map(Weak::upgrade) {
+    // When memory ends, that may be in the middle of a change to the list or to a buffer.
+    let Ok(all) = vm().state::<Streams>().0.try_borrow() else { return };
+    for stream in all.iter().filter_map(Weak::upgrade).filter(|stream| stream.output.try_borrow_mut().is_ok()) {
         while stream.flush() == AGAIN && stream.descriptor.get() <= 2 {
             is_ready(stream.descriptor.get(), libc::POLLOUT, -1);
         }
@@ -251,6 +253,12 @@ fn line(stream: Gc<Stream>, separator: Value, chomp: bool, encoding: Value) -> O
         stream.0.start.set(start + size + separator.len());
         Str::new(line, encoding)
     })
+}
+
+/// Adds every such line to `lines`, and gives their count.
+#[primitive("Primitive.stream_lines")]
+fn lines(stream: Gc<Stream>, separator: Value, chomp: bool, encoding: Value, lines: Exact<Array>) -> usize {
+    std::iter::from_fn(|| line(stream, separator, chomp, encoding)).map(|line| lines.0.push(line)).count()
 }
 
 /// Puts bytes in front of the buffered input.

@@ -26,3 +26,16 @@ source = Yields.new
   p source.include?([3, 4]), source.inject([]) { |all, element| all << element }, source.zip(1..3).last(8)
   p source.lazy.reject(&:nil?).drop(1).uniq.with_index.take(6).to_a
 end
+
+# The block takes any number of values even as the body of a method.
+class Defines
+  include Enumerable
+
+  def each(&)
+    define_singleton_method(:give, &)
+    give(1, 2)
+    give
+    give(3)
+  end
+end
+p Defines.new.to_a

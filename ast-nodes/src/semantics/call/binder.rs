@@ -65,7 +65,7 @@ impl Plan {
         let absent =
             parameters.keywords.iter().filter(|keyword| keyword.required && position(keyword.name.into()).is_none());
         let absent: Vec<Value> = absent.map(|keyword| keyword.name.into()).collect();
-        if strict && !(least..=most).contains(&given) {
+        if strict && !parameters.gathers && !(least..=most).contains(&given) {
             let mut message = arity_message(given, least, most);
             if !absent.is_empty() && layout.keywords.is_empty() {
                 message.pop();
