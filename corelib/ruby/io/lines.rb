@@ -90,6 +90,7 @@ class IO
   def __line_size(separator, limit, encoding)
     from = 0
     while true
+      __unify_newlines(from) if @newline == :universal
       if separator && (start = Primitive.stream_find(@stream, separator, from))
         next from = start + 1 unless encoding.ascii_compatible? || start % "\n".encode(encoding).bytesize == 0
 
@@ -121,6 +122,22 @@ class IO
   end
 
   def __skip_newlines
-    Primitive.stream_skip(@stream, 1) while __peek(0) == 10
+    while (byte = __peek(0))
+      if byte == 13 && @newline == :universal && __source_encoding.ascii_compatible?
+        __unify_newlines(0)
+      elsif byte == 10
+        Primitive.stream_skip(@stream, 1)
+      else
+        break
+      end
+    end
+  end
+
+  # In text mode, separators and limits apply once CR and CRLF have become LF. Nothing before `from` is a CR.
+  def __unify_newlines(from)
+    return unless __source_encoding.ascii_compatible? && Primitive.stream_find(@stream, "\r", from)
+
+    nil while __peek(Primitive.stream_available(@stream) - 1) == 13 && __fill
+    Primitive.stream_unread(@stream, __take(Primitive.stream_available(@stream)).encode(universal_newline: true))
   end
 end
