@@ -15,7 +15,8 @@ struct Run {
 fn truby(arguments: &[&str]) -> Run {
     let output = Command::new(env!("CARGO_BIN_EXE_truby")).env_remove("TRUBYOPT").args(arguments).output().unwrap();
     let [stdout, stderr] = [output.stdout, output.stderr].map(|bytes| String::from_utf8(bytes).unwrap());
-    assert!(output.status.success(), "{stdout}{stderr}");
+    let has_failed = stderr.contains("panicked at") && !arguments.contains(&"--stress=failure");
+    assert!(output.status.success() && !has_failed, "{stdout}{stderr}");
     Run { stdout, stderr }
 }
 

@@ -45,7 +45,7 @@ fn truby() -> Command {
 fn finds_nothing(program: &Path) -> Result<()> {
     let finished = process::run(truby().arg(program), LIMITS)?;
     let findings = String::from_utf8_lossy(&finished.stdout);
-    ensure!(finished.ending.is_success() && findings.is_empty(), "{findings}{}", finished.describe());
+    ensure!(finished.is_clean() && findings.is_empty(), "{findings}{}", finished.describe());
     Ok(())
 }
 

@@ -91,9 +91,14 @@ impl Finished {
         lines.fold(format!("the process {}", self.ending), |text, line| text + "\n" + line)
     }
 
-    /// Fails unless the process succeeded and printed exactly `expected`.
+    /// Whether the process succeeded, and not by surviving a failure of truby's compiler.
+    pub fn is_clean(&self) -> bool {
+        self.ending.is_success() && !String::from_utf8_lossy(&self.stderr).contains("panicked at")
+    }
+
+    /// Fails unless the process [is clean](Finished::is_clean) and printed exactly `expected`.
     pub fn check_output(&self, expected: &[u8]) -> Result<()> {
-        ensure!(self.ending.is_success(), self.describe());
+        ensure!(self.is_clean(), self.describe());
         let is_newline = |byte: &u8| *byte == b'\n';
         let (mut wanted, mut printed) = (expected.split_inclusive(is_newline), self.stdout.split_inclusive(is_newline));
         let show = |line: Option<&[u8]>| line.map_or("nothing".into(), |line| format!("\"{}\"", line.escape_ascii()));
