@@ -1,8 +1,8 @@
-# Data nested a million deep is collected, and whatever walks it gives a result or raises SystemStackError.
+# Data nested two million deep is collected, and whatever walks it gives a result or raises SystemStackError.
 require_relative "../support/limits"
 require "json"
 
-DEPTH = 1_000_000
+DEPTH = 2_000_000
 Pair = Struct.new(:inner)
 Point = Data.define(:inner)
 
