@@ -1,3 +1,4 @@
+# `true` and `false`: their logical operators, and their texts, each of which is one frozen String.
 class TrueClass
   singleton_class.undef_method :new
 

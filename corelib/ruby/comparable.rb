@@ -1,3 +1,4 @@
+# The comparisons that follow from a class's `<=>`.
 module Comparable
   def ==(other)
     return true if Primitive.same?(self, other)

@@ -1,3 +1,4 @@
+# Lists, makes, removes and enters folders. A closed Dir keeps `@fd` and has no `@stream`.
 class Dir
   include Enumerable
 

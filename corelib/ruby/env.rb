@@ -1,3 +1,4 @@
+# `ENV`, a Hash-like view of the process's environment.
 ENV = Object.new
 
 class << ENV

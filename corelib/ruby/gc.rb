@@ -1,3 +1,4 @@
+# The collector's switches and totals.
 module GC
   def garbage_collect(full_mark: true, **) = Primitive.collect_garbage(full_mark)
 

@@ -1,3 +1,4 @@
+# What every object answers, such as `inspect` and `tap`, and the conversions `Array`, `String` and `Hash`.
 module Kernel
   def ===(other) = Primitive.equal(self, other)
   def !~(other) = self =~ other ? false : true

@@ -1,5 +1,6 @@
 # frozen_string_literal: true
 
+# The arguments of `Marshal.dump` and `Marshal.load`. Primitives write and read the format.
 module Marshal
   MAJOR_VERSION = 4
   MINOR_VERSION = 8

@@ -1,3 +1,4 @@
+# Composes, curries and describes Method and UnboundMethod objects.
 class Method
   singleton_class.undef_method :new
 

@@ -1,3 +1,4 @@
+# Orders modules by ancestry, and takes from Class the methods that suit only modules.
 class Module
   singleton_class.undef_method :allocate
 

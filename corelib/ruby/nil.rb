@@ -1,3 +1,4 @@
+# The logical operators and conversions of `nil`.
 class NilClass
   singleton_class.undef_method :new
 

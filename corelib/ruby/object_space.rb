@@ -1,3 +1,4 @@
+# Walks and counts live objects, and keeps finalizers. A finalizer job is an object's id, then what to call.
 module ObjectSpace
   module_function
 

@@ -1,3 +1,4 @@
+# The running process: its ids, limits and clocks, and how it forks, signals and ends.
 module Process
   Primitive.define_process_constants(self)
 

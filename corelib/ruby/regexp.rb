@@ -1,5 +1,6 @@
 # frozen_string_literal: true
 
+# Regexp's option constants, its class methods such as `union`, and `match`.
 class Regexp
   IGNORECASE = 1
   EXTENDED = 2

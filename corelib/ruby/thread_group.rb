@@ -1,3 +1,4 @@
+# Groups of threads. A group keeps no list: each thread knows its own group.
 class ThreadGroup
   def list = Thread.list.select { |thread| Primitive.same?(thread.group, self) }
   def enclosed? = @enclosed ? true : false

@@ -1,3 +1,4 @@
+# Where warnings go, and which of their categories are on.
 module Warning
   @categories = { deprecated: false, experimental: true, performance: false, strict_unused_block: false }
 

@@ -1,3 +1,4 @@
+# Message digests: the interface that they share, and the built-in functions.
 module Digest
   # The version of CRuby's library whose interface this is.
   VERSION = "3.2.1".freeze

@@ -1,3 +1,4 @@
+# The JSON module: its entry points for parsing and generating, and its errors.
 module JSON
   # The version of CRuby's library whose interface this is.
   VERSION = "2.18.0".freeze

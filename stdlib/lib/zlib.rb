@@ -1,3 +1,4 @@
+# The Zlib module's constants, errors and functions. Streams and gzip files are in `zlib/`.
 module Zlib
   # The version of CRuby's library whose interface this is.
   VERSION = "3.2.3".freeze

@@ -1,3 +1,4 @@
+# The converter between encodings, with its options and its state from one piece of input to the next.
 class Primitive::Transcoder
 end
 

@@ -1,3 +1,4 @@
+# Lazy enumerators, whose methods add a stage and compute nothing until a result is asked for.
 class Enumerator
   # Each stage is a Proc that runs the stage before it, so whatever a stage counts starts afresh with every run.
   class Lazy < Enumerator

@@ -1,3 +1,4 @@
+# The exception classes that carry more than a message, and a few plain ones.
 class SecurityError < Exception; end # rubocop:disable Lint/InheritException
 class EOFError < IOError; end
 class NoMatchingPatternError < StandardError; end

@@ -1,3 +1,4 @@
+# Kernel's methods that leave a block or look up the stack: `loop`, `catch`, `throw` and `caller`.
 module Kernel
   module_function
 

@@ -1,3 +1,4 @@
+# File's methods that split, join, expand, resolve and match paths.
 class File
   class << self
     def path(path) = String.new(Primitive.to_path(path))

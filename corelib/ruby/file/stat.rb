@@ -1,3 +1,4 @@
+# A file's status. `@fields` is what the system gave when the object was made.
 class File::Stat
   include Comparable
 

@@ -1,3 +1,4 @@
+# Questions about a file's kind, size and permissions: `FileTest` and `Kernel#test`.
 module FileTest
   module_function
 

@@ -1,3 +1,4 @@
+# Kernel's methods that print to `$stdout` and warn on `$stderr`.
 module Kernel
   def display(out = $stdout)
     out.write(self)

@@ -1,3 +1,4 @@
+# Reads bytes and characters from an IO, and pushes them back. Lines are in `lines.rb`.
 def Primitive.to_length(length)
   length = Primitive.to_long(length)
   length < 0 ? raise(ArgumentError, "negative length #{length} given") : length

@@ -1,3 +1,4 @@
+# Writes to an IO and flushes its buffer, with the formatting of `puts`, `print` and `putc`.
 class IO
   def write(*objects)
     return @writer.write(*objects) if @writer

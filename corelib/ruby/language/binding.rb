@@ -1,3 +1,4 @@
+# Clones a Binding, and reads its implicit parameters: `it` and `_1` to `_9`.
 class Binding
   class << self
     undef new

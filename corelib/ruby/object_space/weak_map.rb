@@ -1,3 +1,4 @@
+# Maps that do not keep their keys alive, over the collector's weak tables.
 module ObjectSpace
   class WeakMap
     include Enumerable

@@ -1,3 +1,4 @@
+# Reads and changes the user and group ids of the process.
 def Primitive.to_user(user)
   name = String.try_convert(user)
   name ? Primitive.sys_user(name)&.at(2) || raise(ArgumentError, "can't find user for #{name}") : Primitive.to_long(user)

@@ -1,3 +1,4 @@
+# Waits for child processes, and tells how they ended.
 module Process
   class Status
     class << self

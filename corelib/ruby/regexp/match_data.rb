@@ -1,5 +1,6 @@
 # frozen_string_literal: true
 
+# Reads a match's groups by number, range or name.
 class MatchData
   class << self
     undef new, allocate

@@ -1,5 +1,6 @@
 # frozen_string_literal: true
 
+# Makes a Time from the clock, a count of seconds, calendar fields or text.
 class Time
   class << self
     def now(in: nil)

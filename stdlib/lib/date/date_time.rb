@@ -1,3 +1,4 @@
+# `DateTime`, a Date with a time of day and an offset from UTC.
 class DateTime < Date
   class << self
     # A zone or a fraction of a day, in seconds. What is neither counts as UTC.

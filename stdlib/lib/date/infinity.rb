@@ -1,3 +1,4 @@
+# `Date::Infinity`, a number beyond every day.
 class Date
   # What old programs and their marshalled dates use for a calendar reform that never comes. `@d` is its sign.
   class Infinity < Numeric

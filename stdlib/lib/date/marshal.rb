@@ -1,3 +1,4 @@
+# Dumps and loads dates in CRuby's Marshal format.
 class Date
   # CRuby's format splits the day number into periods, in each of which both calendars and the week repeat.
   Primitive::DATE_PERIOD = 213_447_717

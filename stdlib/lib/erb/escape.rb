@@ -1,3 +1,4 @@
+# The HTML escaping that ERB's templates call.
 class ERB
   module Escape
     def html_escape(value)

@@ -1,3 +1,4 @@
+# Reads and sets the `O_NONBLOCK` flag of an IO's descriptor.
 class IO
   def nonblock? = fcntl(Primitive::F_GETFL) & NONBLOCK != 0
 

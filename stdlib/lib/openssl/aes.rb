@@ -1,3 +1,4 @@
+# `OpenSSL::Cipher`, for AES alone.
 module OpenSSL
   # AES in CBC, CTR and GCM modes, which web frameworks encrypt their cookies with.
   #

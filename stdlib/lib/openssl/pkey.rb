@@ -1,1 +1,2 @@
+# Programs require this part of CRuby's library by name. Here it is not separate from `openssl`.
 require "openssl"

@@ -1,3 +1,4 @@
+# What all sockets share: their creation, addresses, options and shutdown.
 class BasicSocket
   @numeric = true
 

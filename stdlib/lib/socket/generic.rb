@@ -1,3 +1,4 @@
+# `Socket`, which serves any address family, and its class methods.
 class Socket
   class << self
     # Addresses are always tried one after the other, whatever this says.

@@ -1,3 +1,4 @@
+# TCP and UDP sockets, addressed by host and port.
 class IPSocket < BasicSocket
   def self.getaddress(host) = Addrinfo.ip(host).ip_address
 

@@ -1,3 +1,4 @@
+# Unix domain sockets, which are addressed by path and can pass descriptors.
 class UNIXSocket < BasicSocket
   class << self
     def pair(type = :STREAM, protocol = 0, &) = __pair(:UNIX, type, protocol, &)

@@ -1,3 +1,4 @@
+# What the reader and the writer of gzip files share.
 module Zlib
   # RFC 1952: a header, a raw deflate stream, and its checksum and length.
   class GzipFile

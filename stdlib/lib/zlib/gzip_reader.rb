@@ -1,3 +1,4 @@
+# Reads a gzip file from an IO, with IO's methods for bytes, characters and lines.
 module Zlib
   # `@raw` is what was read from the IO and not yet used, and `@data` what was inflated and not yet returned.
   class GzipReader < GzipFile

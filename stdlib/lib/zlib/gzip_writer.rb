@@ -1,3 +1,4 @@
+# Writes a gzip file to an IO.
 module Zlib
   # Small writes gather in `@pending`, up to `@room` bytes. What zlib makes of its input does not depend on the pieces.
   class GzipWriter < GzipFile

@@ -1,3 +1,4 @@
+# Deflates and inflates data that comes in pieces.
 module Zlib
   # `@input` is what zlib has not read yet, and `@output` what waits to be taken. A block takes it in chunks of one size.
   class ZStream
