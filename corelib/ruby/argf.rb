@@ -136,22 +136,27 @@ class Primitive::ArgumentFiles
 
   def gets(*arguments, **options) = Primitive.set_last_line(__line(arguments, options))
   def readline(*arguments, **options) = Primitive.set_last_line(__line(arguments, options)) || Primitive.end_of_file
-  def readlines(*, **) = [].tap { |lines| each_line(*, **) { |line| lines << line } }
+  def readlines(*arguments, **options) = [].tap { |lines| __each_line(arguments, options, "readlines") { |line| lines << line } }
   alias to_a readlines
   def getc = __first(&:getc)
   def getbyte = __first(&:getbyte)
   def readchar = getc || Primitive.end_of_file
   def readbyte = getbyte || Primitive.end_of_file
 
-  def each_line(*arguments, **options)
-    return to_enum(:each_line, *arguments, **options) unless block_given?
+  def each_line(*arguments, **options, &block)
+    block ? __each_line(arguments, options, "each_line", &block) : to_enum(:each_line, *arguments, **options)
+  end
+  alias each each_line
 
-    while (line = __line(arguments, options))
+  def __each_line(arguments, options, name)
+    separator, limit = Primitive.line_arguments(arguments)
+    raise ArgumentError, "invalid limit: 0 for #{name}" if limit == 0
+
+    while (line = __line([separator, limit], options))
       yield line
     end
     self
   end
-  alias each each_line
 
   def __each(reader)
     while (item = __first(&reader))
