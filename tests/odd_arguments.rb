@@ -1,12 +1,13 @@
 # Calls every core method with odd receivers, arguments and blocks. Each call must return or raise. With a vast number
-# or range it may instead run on, provided that a signal can stop it.
+# or range, or if its job is to wait, it may instead run on, provided that a signal can stop it.
 #
 #   truby tests/odd_arguments.rb [calls for each method] [seed] [pattern for the methods' names]
 require_relative "support/isolation"
+$VERBOSE = nil
 require_relative "odd_arguments/methods"
 require_relative "odd_arguments/pool"
+require_relative "odd_arguments/scratch"
 
-$VERBOSE = nil
 CALLS = Integer(ARGV.fetch(0, 1000))
 SEED = Integer(ARGV.fetch(1, 1))
 PATTERN = Regexp.new(ARGV.fetch(2, ""))
@@ -30,11 +31,15 @@ Call = Struct.new(:target, :receiver, :arguments, :keyword, :answer, :meddling) 
     keywords = keyword ? { keyword => values.pop } : {}
     catch { |enough| use(target.bind_call(object, *values, **keywords, &block(enough))) }
     use(object)
+  ensure
+    @over = true
+    GC.stress = false
   end
 
+  # Does nothing once the call is over, as a hook or a thread may keep it.
   def block(enough)
     turns = 0
-    answer && proc { (turns += 1) > 20 ? throw(enough) : Pool.meddle && Pool.maker(answer).call }
+    answer && proc { @over || ((turns += 1) > 20 ? throw(enough) : Pool.meddle && Pool.maker(answer).call) }
   end
 
   # A broken object may show only when it is next used.
@@ -44,6 +49,7 @@ Call = Struct.new(:target, :receiver, :arguments, :keyword, :answer, :meddling) 
     when String then object.size < 1000 && object.reverse
     when Array, Hash then object.size < 1000 && object.inspect
     when Numeric then nil
+    when TracePoint then object.disable || object.inspect
     else object.inspect
     end
   end
@@ -51,15 +57,18 @@ end
 
 # The calls of one method. They follow from the seed alone, so the parent can name the one that killed a child.
 class Calls
-  SAMPLES = Pool::RECEIVERS.to_h { [it, Pool.maker(it).call] }
   # Few calls get past the checks of several arguments, unless most of those are ordinary.
   ORDINARY = ["0", "1", "2", "-1", '+"a"', "nil", ":a"].freeze
+  PLACES = ["file", '+"a"', '"A".freeze', '+"r+"'].freeze
   MEDDLERS = Pool::ARGUMENTS.grep(/meddler/).freeze
 
+  def self.samples = @samples ||= Pool::RECEIVERS.to_h { [it, Pool.maker(it).call] }
+
   def self.receivers(listed, owner)
+    return [Methods.label(listed)] if Methods::OBJECTS.key?(listed)
     return [listed.name, *("Class.new(#{listed})" if listed.is_a?(Class) && listed != Class)] if owner.singleton_class?
 
-    sources = SAMPLES.select { |_, sample| listed === sample }.keys + allocated(listed)
+    sources = samples.select { |_, sample| listed === sample }.keys + allocated(listed)
     sources.empty? && !listed.is_a?(Class) ? ["Object.new"] : sources
   end
 
@@ -72,6 +81,8 @@ class Calls
 
   def initialize(listed, target)
     @target = target
+    @uses_files = Methods.uses_files?(listed, target)
+    @calls = Methods.stateful?(listed) ? CALLS.ceildiv(4) : CALLS
     @receivers = Calls.receivers(listed, target.owner)
     raise "the pool has no receiver for #{target.inspect}" if @receivers.empty?
 
@@ -83,7 +94,7 @@ class Calls
     @keywords = Pool::KEYWORDS if @keywords.empty? && (@counts.size > 1 || kinds.include?(:keyrest))
   end
 
-  def to_a = Array.new(@counts.max == 0 && @keywords.empty? ? [CALLS, @receivers.size * 12].min : CALLS) { draw }
+  def to_a = Array.new(@counts.max == 0 && @keywords.empty? ? [@calls, @receivers.size * 12].min : @calls) { draw }
 
   private
 
@@ -91,6 +102,7 @@ class Calls
   def one_in(count) = @random.rand(count) == 0
 
   def argument(count)
+    return pick(PLACES) if @uses_files && one_in(3)
     return pick(MEDDLERS) if one_in(5)
 
     pick(@random.rand(count * 2) < 3 ? Pool::ARGUMENTS : ORDINARY)
@@ -104,11 +116,12 @@ class Calls
   end
 end
 
-# Makes the calls of one class in a child process. After a finding, a new child goes on with the next method.
+# Makes the calls of some methods of one class in a child process. After a finding, a new child goes on with the next method.
 class Trial
   class Stopped < Exception; end # rubocop:disable Lint/InheritException
 
   STOPS_FOR_A_METHOD = 2
+  WAITS_FOR_A_METHOD = 20
 
   def initialize(listed, targets)
     @listed = listed
@@ -116,11 +129,15 @@ class Trial
   end
 
   def run(first = 0)
-    step, failure = Isolation.run(2, nudge: :USR1) { (first...@targets.size).each { perform(it) } }
+    Scratch.reset
+    step, failure = Isolation.run(2, nudge: :USR1) do
+      Scratch.confine
+      (first...@targets.size).each { perform(it) }
+    end
     return unless failure
 
     index, number = step.divmod(CALLS)
-    Isolation.report("#{@listed}: #{calls(index)[number]}: #{failure}")
+    Isolation.report("#{Methods.label(@listed)}: #{calls(index)[number]}: #{failure}")
     run(index + 1)
   end
 
@@ -131,9 +148,14 @@ class Trial
   def perform(index)
     trap(:USR1) { check_time }
     @stops = 0
+    @waits = Methods.waits?(@listed, @targets[index])
     calls(index).each_with_index do |call, number|
       Isolation.step(index * CALLS + number)
-      attempt(call) unless @stops == STOPS_FOR_A_METHOD && call.vast?
+      next if @waits ? @stops == WAITS_FOR_A_METHOD : @stops == STOPS_FOR_A_METHOD && call.vast?
+
+      attempt(call)
+      Pool.close_all
+      Scratch.reset if Methods.uses_files?(@listed, call.target)
     end
   end
 
@@ -143,7 +165,7 @@ class Trial
     call.perform
     @running = nil
   rescue Stopped
-    raise unless call.vast?
+    raise unless @waits || call.vast?
 
     @stops += 1
   rescue Exception # rubocop:disable Lint/RescueException
@@ -152,7 +174,7 @@ class Trial
 
   def check_time
     @since ||= Isolation.processor_time
-    return unless @running && Isolation.processor_time - @since > (@running.vast? ? 0.002 : 1)
+    return unless @running && (@waits || Isolation.processor_time - @since > (@running.vast? ? 0.002 : 1))
 
     @running = nil
     raise Stopped, "it does not end"
@@ -160,13 +182,13 @@ class Trial
 end
 
 trap(:USR1) { nil }
-# No String in the pool leads out of the working folder, so a method that is listed by mistake can write only here.
-scratch = File.expand_path("truby-odd-arguments-#{Process.pid}", ENV.fetch("TMPDIR", "/tmp"))
-Dir.mkdir(scratch, 0o700)
-Dir.chdir(scratch) do
+Scratch.enter do
+  Scratch.check(Pool::ARGUMENTS + Pool::RECEIVERS + Pool::ANSWERS + Calls::ORDINARY + Calls::PLACES)
+  Calls.samples
+  Pool.close_all
   Methods.by_module.each do |listed, targets|
-    chosen = targets.select { PATTERN.match?("#{listed}##{it.name}") }
-    Trial.new(listed, chosen).run unless chosen.empty?
+    chosen = targets.select { PATTERN.match?("#{Methods.label(listed)}##{it.name}") }
+    # What one method does to its process must not reach the calls of the next.
+    chosen.each_slice(Methods.stateful?(listed) ? 1 : targets.size + 1) { Trial.new(listed, it).run }
   end
 end
-Dir.empty?(scratch) ? Dir.rmdir(scratch) : Isolation.report("a listed method left files in #{scratch}")

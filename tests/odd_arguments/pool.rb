@@ -1,5 +1,6 @@
 # The receivers, arguments and blocks. Each is the source of an expression, which makes a new object for every call.
-# No String or Symbol here does harm as code or as the name of a method.
+# No String or Symbol here does harm as code or as the name of a method, and `Scratch.check` refuses a value that
+# leads out of the working folder.
 module Pool
   Pair = Struct.new(:a, :b)
   Point = Data.define(:a, :b)
@@ -33,7 +34,16 @@ module Pool
       kind.new
     end
 
-    def file = Isolation.scratch_file.tap { it.write("a\né\xFF\n\nb") && it.rewind }
+    def file = opened(File.new("a", "r+"))
+    def opened(resource) = resource.tap { (@opened ||= []) << it }
+
+    def close_all
+      @opened&.pop&.close until @opened.nil? || @opened.empty?
+    rescue IOError, SystemCallError, FrozenError
+      retry
+    end
+
+    def sleeper = @sleeper&.alive? ? @sleeper : @sleeper = Thread.new { sleep }
     def finished_thread = @finished_thread ||= Thread.new { 1 }.join
     def refinement = Module.new { refine(Class.new) { def a = 1 } }.refinements[0]
     def looped(container) = container.tap { it[0] = it }
@@ -43,7 +53,8 @@ module Pool
   MEDDLINGS = {
     "clear" => ->(it) { it.respond_to?(:clear) && !it.is_a?(IO::Buffer) ? it.clear : it.respond_to?(:free) ? it.free : it.close },
     "shrink" => ->(it) { it.is_a?(IO::Buffer) ? it.resize(1) : it.replace(it.is_a?(String) ? "é" : it.class.new) },
-    "grow" => ->(it) { it.size < 900 && 99.times { |n| it.is_a?(Hash) ? it[it.size + n] = n : it << "é" } },
+    # A full queue would rightly block.
+    "grow" => ->(it) { it.size < (it.is_a?(Thread::SizedQueue) ? 0 : 900) && 99.times { |n| it.is_a?(Hash) ? it[it.size + n] = n : it << "é" } },
     "reinterpret" => ->(it) { it.is_a?(String) ? it.force_encoding("UTF-32LE") : it.compare_by_identity },
     "freeze" => :freeze.to_proc
   }.freeze
@@ -134,7 +145,6 @@ module Pool
     Class.new
     Module.new
     Class.allocate
-    Module.allocate
     Range.allocate
     Regexp.allocate
     Time.allocate
@@ -145,6 +155,12 @@ module Pool
     IO::Buffer.allocate
     IO::Buffer.new(4)
     Time.at(0)
+    file
+    File.allocate
+    File::Stat.allocate
+    Pathname.new("A")
+    meddler(to_path: +"a")
+    +"r+"
     proc { meddle }
     1.method(:+)
     meddler(to_int: 2)
@@ -162,6 +178,7 @@ module Pool
   KEYWORDS = %i[
     by to step half exception freeze chomp capacity encoding buffer offset random in base timeout invalid undef replace
     fallback xml keyword_init receiver key cause highlight order size storage blocking partial_input
+    mode flags binmode autoclose path external_encoding uplevel category target
   ].freeze
 
   # A method gets those of these that it can be bound to, and an allocated instance of its class.
@@ -252,6 +269,7 @@ module Pool
     Fiber.new { Fiber.yield }.tap(&:resume)
     Fiber.new { 1 }.tap(&:resume)
     finished_thread
+    sleeper
     caller_locations(0, 1)[0]
     Thread::Mutex.new.lock
     Thread::SizedQueue.new(2) << 1
@@ -263,7 +281,17 @@ module Pool
     file
     file.tap(&:close)
     file.set_encoding("UTF-16LE:UTF-8")
-    Pathname.new("a/../é.rb")
+    opened(File.new("a"))
+    opened(Dir.new("A"))
+    Dir.new("A").tap(&:close)
+    File.stat("a")
+    ARGF.class.new(+"a", +"A", +"é")
+    Pathname.new("a")
+    Pathname.new("A")
+    Pathname.new("A/./é.rb")
+    Process.times
+    Process::Status.wait(2**30)
+    Process.detach(2**30).join
     (raise "a" rescue $!)
     (nil.a(1) rescue $!)
     ("\xFF".encode("UTF-16LE") rescue $!)
