@@ -5,6 +5,7 @@ mod bits;
 pub mod digits;
 
 use truby_runtime::Result;
+use truby_runtime::allocator;
 use truby_runtime::error::no_memory;
 
 /// No Integer gets more bits than this, so that an absurd size raises before the allocator gives up.
@@ -15,9 +16,8 @@ const MOST_BITS_OF_A_POWER: u128 = 1 << 30;
 /// The arithmetic cannot survive a failed allocation, so a large result is tried first, with room for the working.
 #[inline]
 pub fn check_size(bits: u128) -> Result<()> {
-    match bits {
-        ..0x100_0000 => Ok(()),
-        ..=MOST_BITS => truby_runtime::allocator::reserve(std::hint::black_box(&mut Vec::new()), bits as usize / 2),
-        _ => Err(no_memory()),
+    if bits > MOST_BITS {
+        return Err(no_memory());
     }
+    if bits < 1 << 24 { Ok(()) } else { allocator::reserve(std::hint::black_box(&mut Vec::new()), bits as usize / 2) }
 }
