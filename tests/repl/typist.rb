@@ -14,6 +14,8 @@ class Typist
     @screen = "".b
     @process = fork do
       Process.setsid
+      # A shell ignores the signal for what it runs in the background, and a child would inherit that.
+      trap("INT", "SYSTEM_DEFAULT")
       terminal = File.open("/dev/pts/#{number.unpack1('i')}", "r+")
       exec(RbConfig.ruby, "repl", in: terminal, out: terminal, err: terminal)
     end
