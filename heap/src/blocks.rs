@@ -9,8 +9,10 @@ pub const BLOCK_SIZE: usize = 32 << 10;
 const BYTES_PER_MARK_WORD: usize = 8 * 64;
 const LARGEST_HEAP: usize = 64 << 30;
 const SMALLEST_HEAP: usize = 32 << 20;
-/// A program that stays below this never pays for zeroing a huge page.
-const SMALL_PAGES: usize = 2 << 20;
+/// About what a processor's TLB reaches with small pages. Below that, huge pages would save only page faults, and in a
+/// virtual machine the first touch of one can stall for milliseconds.
+const SMALL_PAGES: usize = 16 << 20;
+const SMALLEST_RELEASE: usize = 2 << 20;
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Use {
@@ -125,7 +127,7 @@ impl Blocks {
             if run[0].usage == Use::Free {
                 let kept = keep.min(run.len());
                 keep -= kept;
-                if (run.len() - kept) * BLOCK_SIZE >= SMALL_PAGES {
+                if (run.len() - kept) * BLOCK_SIZE >= SMALLEST_RELEASE {
                     self.cells.release(self.address((block + kept) as u32), (run.len() - kept) * BLOCK_SIZE);
                 }
             }
